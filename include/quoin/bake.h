@@ -1,0 +1,122 @@
+/* Baking: from a snapshot to vertex and index buffers that the caller owns.
+ *
+ * A baker remembers what it last wrote. Keep one per mesh, and each later bake rewrites only what changed. */
+#ifndef QUOIN_BAKE_H
+#define QUOIN_BAKE_H
+
+#include "snapshot.h"
+
+enum { QN_MAX_STREAMS = 4, QN_MAX_CHANNELS = 16 };
+
+typedef uint32_t qn_format;
+enum {
+    QN_FLOAT32,
+    QN_FLOAT16,
+    QN_UNORM8,
+    QN_SNORM8,
+    QN_UNORM16,
+    QN_SNORM16,
+    QN_UINT8,
+    QN_SINT8,
+    QN_UINT16,
+    QN_SINT16,
+    QN_UINT32,
+    QN_SINT32,
+};
+
+/* One field of a GPU vertex. */
+typedef struct qn_channel {
+    /* Looked up on vertices, points, primitives, then the detail. A missing `N` is computed with a 60 degree cusp, a
+     * missing `Cd` is white, and anything else that is missing is zero. */
+    const char *attrib;
+    qn_format format;
+    int32_t components; /* 1 to 4. Those that the attribute lacks are 0, but the fourth of a colour is `Alpha` or 1. */
+    int32_t stream;
+    int32_t offset; /* bytes from the start of the vertex; 0 puts it right after the stream's previous channel */
+    int32_t flip_v; /* writes 1 minus the second component, for textures that count from the top */
+    int32_t padding;
+} qn_channel;
+
+typedef uint32_t qn_handedness;
+enum {
+    QN_RIGHT_HANDED,
+    QN_LEFT_HANDED_FLIP_X, /* mirrors spatial values and reverses triangles, as Unity wants */
+    QN_LEFT_HANDED_FLIP_Z,
+};
+
+typedef struct qn_baker_def {
+    const qn_channel *channels;
+    int32_t channel_count;
+    int32_t strides[QN_MAX_STREAMS]; /* default: up to the end of the stream's last channel */
+    int32_t index_size;              /* 2 or 4 bytes; default: 2 while every index is below 65535 */
+    qn_handedness handedness;
+    int32_t loose_points; /* also bake the points that no primitive uses; default: only if there are no primitives */
+} qn_baker_def;
+
+typedef struct qn_baker qn_baker;
+
+/* Copies what it needs of `def`. The baker belongs to `ctx`, and must be destroyed first. */
+QN_API qn_status qn_baker_create(qn_context *ctx, const qn_baker_def *def, qn_baker **baker);
+
+/* `baker` may be null. */
+QN_API void qn_baker_destroy(qn_baker *baker);
+
+typedef uint32_t qn_draw_mode;
+enum { QN_DRAW_TRIANGLES, QN_DRAW_LINES, QN_DRAW_POINTS };
+
+/* The indices of one draw mode and one value of the attribute `material`. */
+typedef struct qn_submesh {
+    const char *material; /* empty if there is none */
+    qn_range indices;
+    qn_range vertices; /* holds every vertex that those indices name */
+    qn_box bounds;
+    qn_draw_mode mode;
+    int32_t padding;
+} qn_submesh;
+
+typedef struct qn_bake_size {
+    int32_t vertex_count;
+    /* The most that vertex_count can become until the topology changes or the vertices are packed afresh. */
+    int32_t vertex_capacity;
+    int32_t index_count;
+    int32_t index_size;
+    int32_t strides[QN_MAX_STREAMS]; /* 0 for an unused stream */
+} qn_bake_size;
+
+/* Step one: works out the layout of `geo`, and how large the buffers must be. Keeps no reference to `geo`. */
+QN_API qn_status qn_baker_measure(qn_baker *baker, const qn_snapshot *geo, qn_bake_size *size);
+
+typedef struct qn_buffer {
+    void *data;
+    size_t size; /* bytes */
+} qn_buffer;
+
+typedef struct qn_bake_target {
+    qn_buffer streams[QN_MAX_STREAMS];
+    qn_buffer indices;
+    int32_t holds_last_bake; /* the buffers hold what this baker last wrote, so only changes need writing */
+    int32_t padding;
+} qn_bake_target;
+
+typedef struct qn_ranges {
+    const qn_range *ranges; /* ascending and disjoint */
+    int32_t count;
+    int32_t padding;
+} qn_ranges;
+
+/* Its pointers last until the baker's next call. */
+typedef struct qn_bake_result {
+    qn_ranges written_vertices[QN_MAX_STREAMS];
+    qn_ranges written_indices;
+    const qn_submesh *submeshes;
+    int32_t submesh_count;
+    qn_box bounds;
+    int32_t padding;
+} qn_bake_result;
+
+/* Step two: writes the geometry that was just measured. It never reads the buffers, so they may be mapped GPU memory.
+ * If one is short, it fails with QN_ERROR_TOO_SMALL and writes nothing. */
+QN_API qn_status qn_baker_write(qn_baker *baker, const qn_snapshot *geo, const qn_bake_target *target,
+                                qn_bake_result *result);
+
+#endif

@@ -1,0 +1,30 @@
+/* Reading and writing geometry, in memory and in files. A name's extension picks the format, in any letter case. */
+#ifndef QUOIN_IO_H
+#define QUOIN_IO_H
+
+#include "snapshot.h"
+
+/* Reads through the context's `files`. */
+QN_API qn_status qn_read_file(qn_context *ctx, const char *path, qn_snapshot **geo);
+
+/* `name` picks the format and appears in errors. */
+QN_API qn_status qn_read_memory(qn_context *ctx, const char *name, const void *data, size_t size, qn_snapshot **geo);
+
+/* Writes to the disk. The file appears whole, or an earlier one stays as it was. */
+QN_API qn_status qn_write_file(qn_context *ctx, const qn_snapshot *geo, const char *path);
+
+/* Receives a file's bytes in order, on the calling thread. `write` returns null on success, or else the reason. */
+typedef struct qn_sink {
+    const char *(*write)(void *user, const void *data, size_t size);
+    void *user;
+} qn_sink;
+
+QN_API qn_status qn_write_sink(qn_context *ctx, const qn_snapshot *geo, const char *name, const qn_sink *sink);
+
+/* Fails, listing the known formats, unless one can write `name`. For checking before long work. */
+QN_API qn_status qn_can_write(qn_context *ctx, const char *name);
+
+/* Seconds that the context's last write spent baking; 0 for a format that needs no bake. */
+QN_API double qn_last_bake_seconds(const qn_context *ctx);
+
+#endif

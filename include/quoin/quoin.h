@@ -1,0 +1,13 @@
+/* Quoin: procedural geometry for games. This includes every public header; base.h has the conventions. */
+#ifndef QUOIN_H
+#define QUOIN_H
+
+#include "attrib.h"
+#include "bake.h"
+#include "base.h"
+#include "detail.h"
+#include "io.h"
+#include "op.h"
+#include "snapshot.h"
+
+#endif

@@ -1,0 +1,104 @@
+/* Scalar maths that gives the same bits everywhere. Of <math.h>, only what IEEE 754 defines exactly may be used:
+ * sqrt, fabs, floor, fmod and the like. */
+#pragma once
+
+#include "base/common.h"
+
+#include <math.h>
+
+#define QN_PI 3.14159265358979323846
+
+typedef struct qn_sincos {
+    double sin, cos;
+} qn_sincos;
+
+/* Exact at every multiple of 90. */
+qn_sincos qn_sincos_degrees(double degrees);
+
+/* Laid out like an element of `P`, so a column may be read as an array of these. */
+typedef struct qn_vec3 {
+    float x, y, z;
+} qn_vec3;
+
+static inline qn_vec3 qn_vec3_add(qn_vec3 a, qn_vec3 b)
+{
+    return (qn_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline qn_vec3 qn_vec3_sub(qn_vec3 a, qn_vec3 b)
+{
+    return (qn_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline qn_vec3 qn_vec3_scale(qn_vec3 a, float factor)
+{
+    return (qn_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline float qn_vec3_dot(qn_vec3 a, qn_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline qn_vec3 qn_vec3_cross(qn_vec3 a, qn_vec3 b)
+{
+    return (qn_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline bool qn_vec3_is_finite(qn_vec3 a)
+{
+    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
+}
+
+/* Doubles hold any product of a few floats without overflow or underflow. */
+typedef struct qn_dvec3 {
+    double x, y, z;
+} qn_dvec3;
+
+static inline qn_dvec3 qn_dvec3_of(qn_vec3 a)
+{
+    return (qn_dvec3){a.x, a.y, a.z};
+}
+
+static inline qn_dvec3 qn_dvec3_add(qn_dvec3 a, qn_dvec3 b)
+{
+    return (qn_dvec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline qn_dvec3 qn_dvec3_sub(qn_dvec3 a, qn_dvec3 b)
+{
+    return (qn_dvec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline double qn_dvec3_dot(qn_dvec3 a, qn_dvec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline qn_dvec3 qn_dvec3_cross(qn_dvec3 a, qn_dvec3 b)
+{
+    return (qn_dvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Zero if `a` has no direction. */
+static inline qn_vec3 qn_dvec3_unit(qn_dvec3 a)
+{
+    double length = sqrt(qn_dvec3_dot(a, a));
+    if (!(length > 0 && isfinite(length)))
+        return (qn_vec3){0};
+    return (qn_vec3){(float)(a.x / length), (float)(a.y / length), (float)(a.z / length)};
+}
+
+static inline qn_box qn_box_empty(void)
+{
+    return (qn_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline qn_box qn_box_union(qn_box a, qn_box b)
+{
+    for (int32_t axis = 0; axis < 3; axis++) {
+        a.min[axis] = QN_MIN(b.min[axis], a.min[axis]);
+        a.max[axis] = QN_MAX(b.max[axis], a.max[axis]);
+    }
+    return a;
+}

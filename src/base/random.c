@@ -1,0 +1,9 @@
+#include "base/random.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+uint64_t qn_hash_bytes(const void *data, size_t size, uint64_t seed)
+{
+    return XXH3_64bits_withSeed(data, size, seed);
+}

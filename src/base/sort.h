@@ -1,0 +1,15 @@
+/* Sorting without the C library's qsort, which may allocate. */
+#pragma once
+
+#include "base/common.h"
+
+/* Sorts ascending, in linear time. `spare` needs room for `count` keys. To sort pairs, pack them into one key. */
+void qn_sort_keys(uint64_t *keys, uint64_t *spare, int32_t count);
+
+/* Drops repeats from sorted keys, and returns how many are left. */
+int32_t qn_unique_keys(uint64_t *keys, int32_t count);
+
+static inline uint64_t qn_pack_key(int32_t high, int32_t low)
+{
+    return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
+}

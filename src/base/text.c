@@ -1,0 +1,45 @@
+#include "base/text.h"
+
+static const char *after_character(const char *text)
+{
+    do
+        text++;
+    while ((*text & 0xc0) == 0x80);
+    return text;
+}
+
+/* Matches one item of the wildcard against the start of `text`, and moves both on if it does. */
+static bool match_one(const char **wildcard, const char **text)
+{
+    const char *item = *wildcard;
+    const char *set_end = *item == '[' ? strchr(item, ']') : NULL;
+    bool matched = *item == '?' || (!set_end && *item == **text);
+    for (const char *c = item + 1; set_end && c < set_end; c++) {
+        const char *last = c[1] == '-' && c + 2 < set_end ? c + 2 : c;
+        matched |= **text >= *c && **text <= *last;
+        c = last;
+    }
+    if (matched) {
+        *text = *item == '?' ? after_character(*text) : *text + 1;
+        *wildcard = (set_end ? set_end : item) + 1;
+    }
+    return matched;
+}
+
+bool qn_wildcard_match(const char *wildcard, const char *text)
+{
+    /* Only the latest star ever needs to take more, so there is no recursion. */
+    const char *after_star = NULL, *star_end = NULL;
+    while (*text) {
+        if (*wildcard == '*') {
+            after_star = ++wildcard;
+            star_end = text;
+        } else if (!*wildcard || !match_one(&wildcard, &text)) {
+            if (!after_star)
+                return false;
+            wildcard = after_star;
+            text = star_end = after_character(star_end);
+        }
+    }
+    return wildcard[strspn(wildcard, "*")] == '\0';
+}

@@ -1,0 +1,27 @@
+/* Characters and wildcards, the same in every locale. */
+#pragma once
+
+#include "base/common.h"
+
+static inline bool qn_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool qn_is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline bool qn_is_control(char c)
+{
+    return (unsigned char)c < ' ' || c == 0x7f;
+}
+
+static inline char qn_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* Whether all of `text` matches `wildcard`, in which `*` is any run, `?` any one character and `[a-c]` one of a set. */
+bool qn_wildcard_match(const char *wildcard, const char *text);

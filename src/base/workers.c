@@ -1,0 +1,186 @@
+#define _GNU_SOURCE /* NOLINT: the C library's own switch, for sched_getaffinity */
+#include "base/workers.h"
+
+#include "base/context.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+/* An operator is a few loops in quick succession, and waking a thread costs more than the gaps between them. */
+#define SPIN_SECONDS 200e-6
+
+enum { STACK_SIZE = 512 << 10 };
+
+typedef struct offer {
+    void (*task)(void *data, int32_t index);
+    void *data;
+    int32_t count, taken;
+    atomic_uint running;
+    struct offer *next;
+} offer;
+
+struct qn_workers {
+    pthread_mutex_t lock;
+    pthread_cond_t posted, finished;
+    offer *offers;
+    atomic_uint posts; /* changes when spinning threads should look at the offers */
+    bool stopping;
+    int32_t count;
+    pthread_t threads[QN_MAX_THREADS];
+};
+
+int32_t qn_processor_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return (int32_t)QN_MAX(online, 1);
+}
+
+static void relax(void)
+{
+#if defined(__SSE2__)
+    _mm_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Waits a short while for `value` to equal `reference`, or to differ from it. Returns whether it did. */
+static bool spin_until(const atomic_uint *value, bool equal, unsigned reference)
+{
+    double give_up = 0;
+    while ((atomic_load_explicit(value, memory_order_acquire) == reference) != equal) {
+        double now = qn_seconds();
+        if (give_up == 0)
+            give_up = now + SPIN_SECONDS;
+        else if (now > give_up)
+            return false;
+        relax();
+    }
+    return true;
+}
+
+/* The lock is only ever held for a moment, so sleeping on it at once would be the slower way. */
+static void lock(qn_workers *workers)
+{
+    for (int32_t attempt = 0; attempt < 100; attempt++) {
+        if (pthread_mutex_trylock(&workers->lock) == 0)
+            return;
+        relax();
+    }
+    pthread_mutex_lock(&workers->lock);
+}
+
+static offer *open_offer(const qn_workers *workers)
+{
+    offer *found = workers->offers;
+    while (found && found->taken == found->count)
+        found = found->next;
+    return found;
+}
+
+/* Both are entered and left with the lock held. */
+static void help_with(qn_workers *workers, offer *job)
+{
+    int32_t index = job->taken++;
+    atomic_fetch_add_explicit(&job->running, 1, memory_order_relaxed);
+    pthread_mutex_unlock(&workers->lock);
+    job->task(job->data, index);
+    bool last = atomic_fetch_sub_explicit(&job->running, 1, memory_order_release) == 1;
+    lock(workers);
+    if (last)
+        pthread_cond_broadcast(&workers->finished);
+}
+
+static void idle(qn_workers *workers)
+{
+    unsigned seen = atomic_load_explicit(&workers->posts, memory_order_relaxed);
+    pthread_mutex_unlock(&workers->lock);
+    bool posted = spin_until(&workers->posts, false, seen);
+    lock(workers);
+    if (!posted && !workers->stopping && !open_offer(workers))
+        pthread_cond_wait(&workers->posted, &workers->lock);
+}
+
+static void *work(void *user)
+{
+    qn_workers *workers = user;
+    lock(workers);
+    while (!workers->stopping) {
+        offer *job = open_offer(workers);
+        if (job)
+            help_with(workers, job);
+        else
+            idle(workers);
+    }
+    pthread_mutex_unlock(&workers->lock);
+    return NULL;
+}
+
+static void announce_and_unlock(qn_workers *workers)
+{
+    atomic_fetch_add_explicit(&workers->posts, 1, memory_order_relaxed);
+    pthread_mutex_unlock(&workers->lock);
+    pthread_cond_broadcast(&workers->posted);
+}
+
+void qn_workers_run(qn_workers *workers, void (*task)(void *data, int32_t index), void *data, int32_t count)
+{
+    offer job = {.task = task, .data = data, .count = count, .taken = 1};
+    lock(workers);
+    job.next = workers->offers;
+    workers->offers = &job;
+    announce_and_unlock(workers);
+
+    task(data, 0);
+
+    lock(workers);
+    offer **link = &workers->offers;
+    while (*link != &job)
+        link = &(*link)->next;
+    *link = job.next;
+    pthread_mutex_unlock(&workers->lock);
+
+    if (spin_until(&job.running, true, 0))
+        return;
+    lock(workers);
+    while (atomic_load_explicit(&job.running, memory_order_acquire) != 0)
+        pthread_cond_wait(&workers->finished, &workers->lock);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+static void stop(void *block)
+{
+    qn_workers *workers = block;
+    lock(workers);
+    workers->stopping = true;
+    announce_and_unlock(workers);
+    for (int32_t i = 0; i < workers->count; i++)
+        pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->posted);
+    pthread_cond_destroy(&workers->finished);
+    pthread_mutex_destroy(&workers->lock);
+}
+
+qn_status qn_workers_start(qn_context *ctx, int32_t count, qn_workers **workers)
+{
+    qn_workers *started;
+    QN_TRY_ALLOC(started, qn_alloc_object(ctx, sizeof *started, stop));
+    pthread_mutex_init(&started->lock, NULL);
+    pthread_cond_init(&started->posted, NULL);
+    pthread_cond_init(&started->finished, NULL);
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    while (started->count < count && pthread_create(&started->threads[started->count], &attributes, work, started) == 0)
+        started->count++;
+    pthread_attr_destroy(&attributes);
+    *workers = started;
+    return QN_OK;
+}

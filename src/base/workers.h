@@ -1,0 +1,16 @@
+/* Quoin's own threads: the scheduler that a context has when the host brings none. */
+#pragma once
+
+#include "base/common.h"
+
+/* A block. Releasing it joins the threads. */
+typedef struct qn_workers qn_workers;
+
+int32_t qn_processor_count(void);
+
+/* If the system refuses some threads, the rest do the work. */
+qn_status qn_workers_start(qn_context *ctx, int32_t count, qn_workers **workers);
+
+/* Calls task(data, 0) here, and offers the indices from 1 below `count` to idle threads for as long as that takes.
+ * Returns when every call that began has ended. A task may call this again. */
+void qn_workers_run(qn_workers *workers, void (*task)(void *data, int32_t index), void *data, int32_t count);

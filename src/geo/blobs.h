@@ -1,0 +1,29 @@
+/* The values of a string or array attribute. Its column holds their numbers, so it moves like any other. */
+#pragma once
+
+#include "base/context.h"
+
+/* A block, shared like a column. Blob 0 is the attribute's default. Equal strings always have one number. */
+typedef struct qn_blobs {
+    char *bytes;     /* a string keeps its zero byte */
+    size_t *offsets; /* count + 1 */
+    int32_t *index;  /* open addressing by content; null until something is interned */
+    int32_t count, index_size;
+    size_t bytes_after_sweep;
+} qn_blobs;
+
+/* An empty table; the first blob interned is number 0. */
+qn_status qn_blobs_create(qn_context *ctx, qn_blobs **blobs);
+
+/* Finds or adds a blob. Adding to a shared table replaces *blobs by a copy. `data` may point into the table. */
+qn_status qn_blobs_intern(qn_context *ctx, qn_blobs **blobs, const void *data, size_t size, int32_t *number);
+
+static inline const void *qn_blob_data(const qn_blobs *blobs, int32_t number)
+{
+    return blobs->bytes + blobs->offsets[number];
+}
+
+static inline size_t qn_blob_size(const qn_blobs *blobs, int32_t number)
+{
+    return blobs->offsets[number + 1] - blobs->offsets[number];
+}

@@ -1,0 +1,31 @@
+/* Angle-weighted normals. Where no face gives a direction, a normal is +Y. */
+#pragma once
+
+#include "geo/snapshot.h"
+
+#define QN_DEFAULT_CUSP 60.0F
+
+/* What keeps the corners at a point from sharing a normal. */
+typedef struct qn_creases {
+    float cusp;                  /* degrees: each corner averages the corners whose faces are within this of its own */
+    const qn_column *hard_edges; /* may be null */
+    const qn_field *smoothing;   /* a prim attribute whose values must be equal; may be null */
+} qn_creases;
+
+/* A float3 column for `domain`. `creases` matters only to vertices. */
+qn_status qn_compute_normals(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const qn_creases *creases,
+                             qn_column **normals);
+
+/* The normals of geometry that has no `N`, with the default cusp. */
+typedef struct qn_shading_normals {
+    qn_column *values;
+    qn_domain domain; /* QN_POINT if no point needed splitting, or else QN_VERTEX */
+} qn_shading_normals;
+
+/* Cached. After a few points have moved, only the normals around them are made again, and the column logs those
+ * writes. The domain may then stay QN_VERTEX where QN_POINT would do; each vertex's value is the same either way. */
+qn_status qn_default_normals(qn_context *ctx, const qn_snapshot *geo, const qn_shading_normals **normals);
+
+/* After the points in the mask `moved` have moved apart from the rest: recomputes `N`, on every domain that has it,
+ * around the faces that changed shape. Corners that differed before stay apart. */
+qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved);

@@ -1,0 +1,15 @@
+/* The one routine that carries attributes, groups and resources to new topology. See qn_snapshot_transfer(). */
+#pragma once
+
+#include "geo/snapshot.h"
+
+/* Trusts `origins`. A zeroed entry keeps its domain as it is, and shares the columns if the count is the same. */
+qn_status qn_transfer(qn_context *ctx, const qn_snapshot *source, const qn_topology *topology,
+                      const qn_origins origins[3], qn_snapshot **geo);
+
+/* If not, qn_transfer() does not look at that domain's origins, so they need not be worked out. */
+bool qn_transfer_needs(const qn_snapshot *source, qn_domain domain);
+
+/* Carries one attribute to `count` elements. The result keeps the name and domain. */
+qn_status qn_transfer_attrib(qn_context *ctx, const qn_field *from, const qn_origins *origins, int32_t count,
+                             qn_field *to);

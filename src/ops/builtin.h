@@ -1,0 +1,12 @@
+/* Every built-in operator, in the order of the reference. `X(name)` stands for the descriptor qn_op_name. */
+#pragma once
+
+#include "quoin/op.h"
+
+/* clang-format off */
+#define QN_BUILTIN_OPS(X) \
+    /* end */
+/* clang-format on */
+
+#define QN_DECLARE_OP(name) extern const qn_op qn_op_##name;
+QN_BUILTIN_OPS(QN_DECLARE_OP)

@@ -1,0 +1,22 @@
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC quoin cmocka)
+
+# One program per test_*.c file.
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
+foreach(program ${programs})
+    get_filename_component(name ${program} NAME_WE)
+    add_executable(${name} ${program})
+    target_link_libraries(${name} test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# A test_*.py file drives the built programs, whose folder it finds in QUOIN_BUILD.
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME ${name} COMMAND python3 -B ${script})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT QUOIN_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
