@@ -1,0 +1,25 @@
+/* Whole files in, and whole files out. The only code that touches the disk. */
+#pragma once
+
+#include "base/context.h"
+#include "quoin/io.h"
+
+/* Loads a file through the context's `files`, or else from the disk, where it may also be a pipe. The data is never
+ * null and has no zero byte after it. The error names `path` in its cause, and has no place yet. */
+qn_status qn_file_open(qn_context *ctx, const char *path, qn_file *file);
+void qn_file_close(qn_context *ctx, qn_file *file);
+
+/* A file on the disk that is being written under a temporary name. It must not move while it is open. */
+typedef struct qn_output {
+    qn_sink sink;
+    const char *path;   /* as the caller gave it */
+    const char *target; /* with links followed */
+    char *temporary;    /* null for a pipe or a device, which is written directly */
+    int descriptor;
+} qn_output;
+
+/* Takes scratch of the caller's scope. */
+qn_status qn_output_open(qn_context *ctx, const char *path, qn_output *output);
+
+/* Puts the file in place if `written` is QN_OK, and removes it if not. Returns the status of the whole. */
+qn_status qn_output_close(qn_context *ctx, qn_output *output, qn_status written);

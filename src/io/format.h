@@ -1,0 +1,18 @@
+/* What a file format provides. The table of them all is in format.c: a new format is one row there. */
+#pragma once
+
+#include "base/context.h"
+#include "quoin/io.h"
+
+/* `name` is the file's, for messages. Nothing past `size` may be read. */
+typedef qn_status qn_reader(qn_context *ctx, const char *name, const char *data, size_t size, qn_snapshot **geo);
+
+/* `geo` arrives with its instances expanded. */
+typedef qn_status qn_writer(qn_context *ctx, const qn_snapshot *geo, const char *name, const qn_sink *sink);
+
+/* Both kinds run inside QN_ENTER. An error that has no place yet is given the file's name afterwards. */
+qn_reader qn_read_obj;
+qn_writer qn_write_obj;
+
+/* Fails with QN_ERROR_FILE and the sink's reason. */
+qn_status qn_sink_write(qn_context *ctx, const qn_sink *sink, const void *data, size_t size);
