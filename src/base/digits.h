@@ -49,3 +49,20 @@ QN_INLINE char *qn_print_short(char *to, uint32_t value)
     qn_store_word(to, (digits | QN_EIGHT_ZEROS) >> 8 * leading_zeros);
     return to + 8 - leading_zeros;
 }
+
+/* How many of the word's characters are digits, before the first that is not. */
+QN_INLINE int32_t qn_leading_digits(uint64_t word)
+{
+    uint64_t values = word ^ QN_EIGHT_ZEROS;
+    uint64_t others = (values | (values + 0x7676767676767676U)) & 0x8080808080808080U;
+    return others ? __builtin_ctzll(others) / 8 : 8;
+}
+
+/* The number in the first `count` characters, from 1 to 8. Each step joins neighbouring fields. */
+QN_INLINE uint32_t qn_gather_digits(uint64_t word, int32_t count)
+{
+    uint64_t ones = word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0fU;
+    uint64_t twos = ones * (1 + (10 << 8)) >> 8 & 0x00ff00ff00ff00ffU;
+    uint64_t fours = twos * (1 + (100 << 16)) >> 16 & 0x0000ffff0000ffffU;
+    return (uint32_t)(fours * (1 + ((uint64_t)10000 << 32)) >> 32);
+}

@@ -110,6 +110,22 @@ QN_INLINE uint32_t qn_bytes_equal(const void *from, uint8_t byte)
 #define QN_WIDE_OR_HALVES(wide, halves) (halves)
 #endif
 
+/* Bit i tells whether byte i of the 32 at `from` is between `low` and `high`, both included. */
+QN_INLINE uint32_t qn_bytes_between(const void *from, uint8_t low, uint8_t high)
+{
+#ifdef __AVX2__
+    typedef uint8_t wide __attribute__((vector_size(32)));
+    wide bytes = (wide)_mm256_loadu_si256(from);
+    return (uint32_t)_mm256_movemask_epi8((__m256i)(bytes - low <= (uint8_t)(high - low)));
+#else
+    qn_bytes halves[2];
+    memcpy(halves, from, sizeof halves);
+    qn_bytes front = (qn_bytes)(halves[0] - low <= (uint8_t)(high - low));
+    qn_bytes back = (qn_bytes)(halves[1] - low <= (uint8_t)(high - low));
+    return qn_bytes_equal(&front, 0xff) | qn_bytes_equal(&back, 0xff) << 16;
+#endif
+}
+
 typedef union qn_f8_halves {
     qn_f8 whole;
     qn_f4 half[2];

@@ -13,7 +13,7 @@ typedef struct format {
 } format;
 
 static const format formats[] = {
-    {".obj", NULL, NULL},
+    {".obj", qn_read_obj, qn_write_obj},
 };
 
 typedef enum direction { READ, WRITE } direction;

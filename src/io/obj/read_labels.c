@@ -1,0 +1,198 @@
+/* What `g`, `o` and `usemtl` mean: groups, and the string attributes `name` and `material`. */
+#include "base/sort.h"
+#include "io/obj/reader.h"
+
+enum { LABELS_PER_CHECK = 4096 };
+
+/* The bytes of the UTF-8 character at `at`, or 0 if it is malformed. */
+static int32_t utf8_length(const char *at, const char *end)
+{
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t code = (unsigned char)*at;
+    if (code < 0x80)
+        return 1;
+    int32_t length = code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
+    if (code < 0xc0 || code > 0xf4 || end - at < length)
+        return 0;
+    code &= 0x7fU >> length;
+    for (int32_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3f);
+    }
+    return code >= lowest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+}
+
+/* OBJ names no encoding, and old files use Latin-1. Needs room for twice the bytes. */
+static char *copy_as_utf8(char *to, const char *at, const char *end)
+{
+    while (at < end) {
+        int32_t length = utf8_length(at, end);
+        if (length > 0) {
+            memcpy(to, at, (size_t)length);
+            to += length;
+            at += length;
+        } else {
+            *to++ = (char)(0xc0 | (unsigned char)*at >> 6);
+            *to++ = (char)(0x80 | (*at++ & 0x3f));
+        }
+    }
+    return to;
+}
+
+/* Interns the words from `at` to `end` as one name. Blanks between them stay, and a continuation is one space. */
+static qn_status intern_name(qn_context *ctx, qn_blobs **names, const char *at, const char *end, int32_t *number)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    char *name;
+    QN_SCRATCH(ctx, name, 2 * (end - at) + 1);
+    char *to = name;
+    while (at < end) {
+        const char *gap = at;
+        while (gap < end && (unsigned char)*gap > ' ')
+            gap++;
+        bool continued = gap < end && gap[-1] == '\\' && qn_obj_continuation(gap - 1, end);
+        to = copy_as_utf8(to, at, gap - continued);
+        at = qn_obj_skip_blanks(gap - continued, end);
+        size_t spaces = memchr(gap - continued, '\\', (size_t)(at - gap + continued)) ? 1 : (size_t)(at - gap);
+        memset(to, ' ', spaces);
+        to += spaces;
+    }
+    *to++ = '\0';
+    return qn_blobs_intern(ctx, names, name, (size_t)(to - name), number);
+}
+
+/* The primitives from a label up to the next of its kind. */
+static qn_range reach_of(const qn_obj_reader *reader, int32_t label)
+{
+    const qn_obj_label *labels = reader->labels;
+    int32_t next = label + 1;
+    while (next < reader->total.labels && labels[next].keyword != labels[label].keyword)
+        next++;
+    return (qn_range){labels[label].first_prim,
+                      next < reader->total.labels ? labels[next].first_prim : (int32_t)reader->total.prims};
+}
+
+static qn_status check_budget_at(qn_context *ctx, int32_t step)
+{
+    return step % LABELS_PER_CHECK == 0 ? qn_check_budget(ctx) : QN_OK;
+}
+
+static qn_status add_strings(const qn_obj_reader *reader, qn_obj_keyword keyword, const char *attrib_name)
+{
+    qn_context *ctx = reader->ctx;
+    qn_field *attrib = NULL;
+    for (int32_t i = 0; i < reader->total.labels; i++) {
+        QN_TRY(check_budget_at(ctx, i));
+        if (reader->labels[i].keyword != keyword)
+            continue;
+        qn_range prims = reach_of(reader, i);
+        const char *first = qn_obj_skip_blanks(reader->labels[i].names, reader->end), *last = first;
+        for (const char *at = first; !qn_obj_ends_names(at, reader->end); at = qn_obj_skip_blanks(last, reader->end))
+            last = qn_obj_name_end(at, reader->end);
+        if (prims.begin == prims.end || first == last)
+            continue;
+        if (!attrib) {
+            qn_attrib_def def = {.name = attrib_name, .domain = QN_PRIM, .type = QN_STRING};
+            QN_TRY(qn_add_attrib(ctx, reader->geo, &def, &attrib));
+            qn_attrib_fill_initial(ctx, attrib);
+        }
+        int32_t number;
+        QN_TRY(intern_name(ctx, &attrib->blobs, first, last, &number));
+        qn_fill(qn_column_at(attrib->values, prims.begin), &number, sizeof number, (size_t)(prims.end - prims.begin));
+    }
+    return QN_OK;
+}
+
+/* Every mention of a group, as a key of the group's number and the label's. */
+typedef struct mentions {
+    qn_blobs *names;
+    uint64_t *keys;
+    int32_t count;
+} mentions;
+
+static void release_mentions(mentions *found)
+{
+    qn_release(found->names);
+    qn_release(found->keys);
+}
+
+static qn_status collect_mentions(const qn_obj_reader *reader, int32_t label, mentions *found)
+{
+    qn_context *ctx = reader->ctx;
+    const char *at = qn_obj_skip_blanks(reader->labels[label].names, reader->end);
+    while (!qn_obj_ends_names(at, reader->end)) {
+        const char *after = qn_obj_name_end(at, reader->end);
+        int32_t group;
+        QN_TRY(check_budget_at(ctx, found->count));
+        QN_TRY(intern_name(ctx, &found->names, at, after, &group));
+        if (group >= QN_MAX_GROUPS) {
+            qn_set_error(ctx, QN_ERROR_LIMIT, "the file is past the limit of %d groups", QN_MAX_GROUPS);
+            return qn_obj_place_error(reader, at);
+        }
+        QN_TRY(qn_check_count(ctx, found->count + 1, "names"));
+        QN_RESERVE(ctx, found->keys, found->count + 1);
+        found->keys[found->count++] = qn_pack_key(group, label);
+        at = qn_obj_skip_blanks(after, reader->end);
+    }
+    return QN_OK;
+}
+
+/* `keys` are those of one group, in order. */
+static qn_status add_group(const qn_obj_reader *reader, const char *name, const uint64_t *keys, int32_t count,
+                           const qn_range *reaches)
+{
+    QN_OWNED_FIELD group = {0};
+    QN_TRY(qn_field_named(reader->ctx, QN_PRIM, name, &group));
+    QN_TRY(qn_column_create(reader->ctx, count, sizeof(qn_range), &group.values));
+    qn_range *runs = group.values->data;
+    int32_t run_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        qn_range prims = reaches[(uint32_t)keys[i]];
+        if (run_count > 0 && runs[run_count - 1].end == prims.begin)
+            runs[run_count - 1].end = prims.end;
+        else if (prims.begin < prims.end)
+            runs[run_count++] = prims;
+    }
+    group.values->count = run_count;
+    /* The names are distinct, so there is no earlier field to look for. */
+    qn_table *table = &reader->geo->groups;
+    table->fields[table->count++] = qn_field_share(&group);
+    return QN_OK;
+}
+
+static qn_status add_groups(const qn_obj_reader *reader)
+{
+    qn_context *ctx = reader->ctx;
+    __attribute__((cleanup(release_mentions))) mentions found = {0};
+    qn_range *reaches;
+    QN_SCRATCH(ctx, reaches, reader->total.labels);
+    QN_TRY(qn_blobs_create(ctx, &found.names));
+    for (int32_t i = 0; i < reader->total.labels; i++) {
+        if (reader->labels[i].keyword == QN_OBJ_GROUP) {
+            reaches[i] = reach_of(reader, i);
+            QN_TRY(collect_mentions(reader, i, &found));
+        }
+    }
+    if (found.count == 0)
+        return QN_OK;
+
+    uint64_t *spare;
+    QN_SCRATCH(ctx, spare, found.count);
+    qn_sort_keys(found.keys, spare, found.count);
+    int32_t count = qn_unique_keys(found.keys, found.count);
+    QN_TRY(qn_table_reserve(ctx, &reader->geo->groups, found.names->count, QN_MAX_GROUPS, "groups"));
+    for (int32_t group = 0, first = 0, last = 0; group < found.names->count; group++, first = last) {
+        while (last < count && found.keys[last] >> 32 == (uint64_t)group)
+            last++;
+        QN_TRY(add_group(reader, qn_blob_data(found.names, group), found.keys + first, last - first, reaches));
+    }
+    return QN_OK;
+}
+
+qn_status qn_obj_apply_labels(const qn_obj_reader *reader)
+{
+    QN_TRY(add_strings(reader, QN_OBJ_OBJECT, "name"));
+    QN_TRY(add_strings(reader, QN_OBJ_MATERIAL, "material"));
+    return add_groups(reader);
+}

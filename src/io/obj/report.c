@@ -1,0 +1,127 @@
+/* Puts into words what the OBJ reader's passes noted. */
+#include "base/number.h"
+#include "io/obj/reader.h"
+
+enum { LONGEST_QUOTE = 40 };
+
+/* How much of the word at `at` to show: no more than is plain ASCII. */
+static int quoted_length(const char *at, const char *end)
+{
+    int length = 0;
+    while (at + length < end && length < LONGEST_QUOTE && at[length] > ' ' && at[length] < 0x7f)
+        length++;
+    return length;
+}
+
+qn_status qn_obj_place_error(const qn_obj_reader *reader, const char *at)
+{
+    return qn_error_at(reader->ctx, reader->name, reader->text, (size_t)(reader->end - reader->text),
+                       (size_t)(at - reader->text));
+}
+
+static bool is_not_finite(const char *at, const char *end)
+{
+    float value;
+    const char *after = qn_parse_float(at, end, &value);
+    if (after)
+        return !isfinite(value) || (after < end && *after == '#');
+    at += *at == '-' || *at == '+';
+    const char *letters_end = at + QN_MIN(end - at, 3);
+    return qn_obj_word_is(at, letters_end, "nan") || qn_obj_word_is(at, letters_end, "inf");
+}
+
+static void explain_word(qn_context *ctx, const char *at, const char *end, const char *expected)
+{
+    int length = quoted_length(at, end);
+    if (at + length < end && (unsigned char)at[length] >= 0x7f)
+        qn_set_error(ctx, QN_ERROR_SYNTAX, "expected %s, but found a character that is not ASCII", expected);
+    else
+        qn_set_error(ctx, QN_ERROR_SYNTAX, "expected %s, but found '%.*s'", expected, length, at);
+}
+
+static void explain_number(qn_context *ctx, const char *at, const char *end)
+{
+    int length = quoted_length(at, end);
+    if (is_not_finite(at, end))
+        qn_set_error(ctx, QN_ERROR_GEOMETRY, "'%.*s' is not a finite 32-bit number", length, at);
+    else if (memchr(at, ',', (size_t)length))
+        qn_set_error(ctx, QN_ERROR_SYNTAX, "'%.*s' has a comma; OBJ needs decimal points, and spaces between numbers",
+                     length, at);
+    else
+        explain_word(ctx, at, end, "a number");
+}
+
+static void explain_index(const qn_obj_reader *reader, const char *at, qn_obj_keyword list)
+{
+    static const char *const items[] = {"point", "texture coordinate", "normal"};
+    int length = 1;
+    while (at + length < reader->end && length < LONGEST_QUOTE && qn_is_digit(at[length]))
+        length++;
+    if (*at == '-')
+        qn_set_error(reader->ctx, QN_ERROR_SYNTAX, "there is no %s %.*s, counting back from this line", items[list],
+                     length, at);
+    else
+        qn_set_error(reader->ctx, QN_ERROR_SYNTAX, "there is no %s %.*s; the file has %d, numbered from 1", items[list],
+                     length, at, (int32_t)reader->total.lists[list]);
+}
+
+static qn_status fail_at_fault(const qn_obj_reader *reader, const qn_obj_piece *piece)
+{
+    static const char *const usual_counts[] = {"'v' takes three numbers, then perhaps a weight or a colour",
+                                               "'vt' takes one to three numbers", "'vn' takes three numbers"};
+    qn_context *ctx = reader->ctx;
+    const char *at = piece->fault_at;
+    switch (piece->fault) {
+    case QN_OBJ_BAD_KEYWORD:
+        explain_word(ctx, at, reader->end, "an OBJ statement such as 'v' or 'f'");
+        break;
+    case QN_OBJ_BAD_NUMBER:
+        explain_number(ctx, at, reader->end);
+        break;
+    case QN_OBJ_BAD_NUMBER_COUNT:
+        qn_set_error(ctx, QN_ERROR_SYNTAX, "%s", usual_counts[piece->faulty_list]);
+        break;
+    case QN_OBJ_BAD_CORNER:
+        explain_word(ctx, at, reader->end, "indices such as 1, 1/2 or 1/2/3");
+        break;
+    case QN_OBJ_BAD_INDEX:
+        explain_index(reader, at, piece->faulty_list);
+        break;
+    default:
+        qn_set_error(ctx, QN_ERROR_SYNTAX, "a face or a line needs at least one point");
+        break;
+    }
+    return qn_obj_place_error(reader, at);
+}
+
+static qn_status check_piece(const qn_obj_reader *reader, const qn_obj_piece *piece)
+{
+    /* Whatever else is wrong with a line that holds a zero byte, this says more. */
+    if (piece->zero_byte && (!piece->fault || piece->zero_byte < qn_obj_next_line(piece->fault_at, piece->end))) {
+        qn_set_error(reader->ctx, QN_ERROR_SYNTAX, "found a zero byte: the file is binary or damaged, and OBJ is text");
+        return qn_obj_place_error(reader, piece->zero_byte);
+    }
+    return piece->fault ? fail_at_fault(reader, piece) : QN_OK;
+}
+
+qn_status qn_obj_report(const qn_obj_reader *reader)
+{
+    for (int32_t i = 0; i < reader->piece_count; i++) {
+        const qn_obj_piece *piece = &reader->pieces[i];
+        if (piece->unsupported_count > 0 && reader->total.lists[QN_OBJ_V] == 0 && !piece->zero_byte) {
+            const char *word = piece->unsupported[0];
+            qn_set_error(reader->ctx, QN_ERROR_SYNTAX, "this is not an OBJ file: it has '%.*s' but no 'v' statement",
+                         quoted_length(word, reader->end), word);
+            return qn_obj_place_error(reader, word);
+        }
+        QN_TRY(check_piece(reader, piece));
+    }
+    for (int32_t i = 0; i < reader->piece_count; i++) {
+        for (int32_t k = 0; k < reader->pieces[i].unsupported_count; k++) {
+            const char *word = reader->pieces[i].unsupported[k];
+            qn_warn(reader->ctx, "%s: skipped the statement '%.*s', which is not supported", reader->name,
+                    quoted_length(word, reader->end), word);
+        }
+    }
+    return QN_OK;
+}

@@ -1,0 +1,104 @@
+#include "io/obj/syntax.h"
+
+const char *qn_obj_continuation(const char *at, const char *end)
+{
+    if (*at++ != '\\')
+        return NULL;
+    while (at < end && qn_obj_is_blank(*at))
+        at++;
+    if (at == end)
+        return end;
+    if (!qn_obj_is_break(*at))
+        return NULL;
+    /* A file that has been converted twice ends its lines with CR CR LF. */
+    const char *feed = at;
+    while (feed < end && *feed == '\r' && feed - at < 2)
+        feed++;
+    return feed < end && *feed == '\n' ? feed + 1 : at + 1;
+}
+
+const char *qn_obj_word_end(const char *at, const char *end)
+{
+    while (!qn_obj_ends_word(at, end))
+        at++;
+    return at;
+}
+
+bool qn_obj_word_is(const char *at, const char *end, const char *word)
+{
+    for (; *word; word++, at++)
+        if (at == end || qn_lower(*at) != *word)
+            return false;
+    return qn_obj_ends_word(at, end);
+}
+
+bool qn_obj_ends_names(const char *at, const char *end)
+{
+    if (at == end || qn_obj_is_break(*at))
+        return true;
+    return *at == '#' && (unsigned char)at[-1] <= ' ' && (at + 1 == end || !qn_is_digit(at[1]));
+}
+
+const char *qn_obj_name_end(const char *at, const char *end)
+{
+    at = qn_obj_word_end(at, end);
+    while (at < end && *at == '#')
+        at = qn_obj_word_end(at + 1, end);
+    return at;
+}
+
+const char *qn_obj_skip_statement(const char *at, const char *end, qn_obj_keyword keyword)
+{
+    bool names = keyword >= QN_OBJ_GROUP && keyword <= QN_OBJ_MATERIAL;
+    for (;;) {
+        at = qn_obj_skip_blanks(at, end);
+        if (names ? qn_obj_ends_names(at, end) : qn_obj_ends_statement(at, end))
+            return at;
+        at = names ? qn_obj_name_end(at, end) : qn_obj_word_end(at, end);
+    }
+}
+
+static const struct {
+    const char *word;
+    qn_obj_keyword keyword;
+} keywords[] = {
+    {"v", QN_OBJ_V},
+    {"vt", QN_OBJ_VT},
+    {"vn", QN_OBJ_VN},
+    {"f", QN_OBJ_FACE},
+    {"l", QN_OBJ_LINE},
+    {"p", QN_OBJ_POINTS},
+    {"g", QN_OBJ_GROUP},
+    {"o", QN_OBJ_OBJECT},
+    {"usemtl", QN_OBJ_MATERIAL},
+    {"fo", QN_OBJ_FACE}, /* the older spelling */
+    {"s", QN_OBJ_NOTHING},
+    {"mtllib", QN_OBJ_NOTHING},
+    {"curv2", QN_OBJ_UNSUPPORTED}, /* the only keyword with a digit */
+};
+
+qn_obj_statement qn_obj_any_statement(const char *line, const char *end)
+{
+    const char *word = qn_obj_skip_blanks(line, end), *rest = qn_obj_word_end(word, end);
+    if (word == rest)
+        return (qn_obj_statement){rest, QN_OBJ_NOTHING};
+    for (int32_t i = 0; i < QN_COUNT_OF(keywords); i++)
+        if (qn_obj_word_is(word, end, keywords[i].word))
+            return (qn_obj_statement){rest, keywords[i].keyword};
+    for (const char *c = word; c < rest; c++)
+        if (*c != '_' && (qn_lower(*c) < 'a' || qn_lower(*c) > 'z'))
+            return (qn_obj_statement){rest, QN_OBJ_NOT_A_KEYWORD};
+    return (qn_obj_statement){rest, QN_OBJ_UNSUPPORTED};
+}
+
+const char *qn_obj_next_cut(const char *at, const char *end)
+{
+    /* What came before `at` is not known, so it may have been a backslash. */
+    for (char last = '\\'; at < end; at++) {
+        if (qn_obj_is_break(*at) && last != '\\')
+            return at + 1;
+        if ((unsigned char)*at > ' ')
+            last = *at;
+    }
+    return end;
+}

@@ -1,0 +1,40 @@
+/* What the OBJ writer prepares before it prints: the lists that corners index, and the labels between primitives.
+ * Whatever these point to is borrowed from the geometry, or scratch of the caller's scope. */
+#pragma once
+
+#include "geo/snapshot.h"
+
+/* The lines of `vt` or `vn`, or the colours on the lines of `v`. */
+typedef struct qn_obj_list {
+    const qn_field *attrib; /* null if there is nothing to write */
+    const float *values;
+    const int32_t *sources; /* for each line, its element of `values`; null if they are the same */
+    const int32_t *corners; /* for each vertex, its line; null for an attribute of primitives or the detail */
+    int32_t count;
+    int32_t stride; /* floats from one element of `values` to the next */
+} qn_obj_list;
+
+/* For the attribute `attrib_name`, if it has at least `width` floats. Equal values on vertices share a line. */
+qn_status qn_obj_indexed_list(qn_context *ctx, const qn_snapshot *geo, const char *attrib_name, int32_t width,
+                              qn_obj_list *list);
+
+/* `Cd` from any domain, with one line per point. */
+qn_status qn_obj_color_list(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_obj_list *list);
+
+/* The `o`, `g` and `usemtl` lines that go before a primitive. */
+typedef struct qn_obj_heading {
+    size_t offset; /* in the text, which runs up to the next heading's */
+    int32_t prim;
+} qn_obj_heading;
+
+typedef struct qn_obj_headings {
+    char *text;            /* a block. What comes before the first heading declares the empty groups. */
+    qn_obj_heading *items; /* a block, ascending. The last stands at the primitive count, and has no text. */
+    size_t size;
+    int32_t count;
+    const qn_field *objects, *materials; /* the attributes that were used, or null */
+} qn_obj_headings;
+
+/* `headings` starts zeroed, and must be cleared even after a failure. */
+qn_status qn_obj_make_headings(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_obj_headings *headings);
+void qn_obj_clear_headings(qn_obj_headings *headings);
