@@ -1,0 +1,32 @@
+/* Exact geometric tests on finite floats, at any scale: a quick estimate with a bound on its error, and then exact
+ * arithmetic if that leaves doubt. After Shewchuk, "Adaptive Precision Floating-Point Arithmetic and Fast Robust
+ * Geometric Predicates", 1997. */
+#pragma once
+
+#include "base/maths.h"
+
+typedef struct qn_point2 {
+    float x, y;
+} qn_point2;
+
+static inline bool qn_point2_equal(qn_point2 a, qn_point2 b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+/* The sign of the area inside a closed ring: 1 if it runs counter-clockwise, -1 if clockwise, 0 if it has none. */
+int32_t qn_ring_orientation(const qn_point2 *ring, int32_t count);
+
+/* The slow half of qn_orient2d(). */
+int32_t qn_orient2d_exact(qn_point2 a, qn_point2 b, qn_point2 c);
+
+/* 1 if `c` is left of the line from `a` to `b`, -1 if it is right of it, and 0 if it is on it. */
+QN_INLINE int32_t qn_orient2d(qn_point2 a, qn_point2 b, qn_point2 c)
+{
+    double left = ((double)b.x - a.x) * ((double)c.y - a.y);
+    double right = ((double)b.y - a.y) * ((double)c.x - a.x);
+    double estimate = left - right, error = 0x1p-51 * (fabs(left) + fabs(right));
+    if (fabs(estimate) >= error)
+        return (estimate > 0) - (estimate < 0);
+    return qn_orient2d_exact(a, b, c);
+}

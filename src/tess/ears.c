@@ -1,0 +1,273 @@
+/* After Meisters, "Polygons Have Ears", 1975, and Held, "FIST: Fast Industrial-Strength Triangulation of Polygons",
+ * 2001.
+ *
+ * However a ring is cut, the triangles' signed areas add up to it at every point. So a cut is right if no triangle runs
+ * clockwise, and all the care here goes into never taking an ear that would force one later. */
+#include "tess/ears.h"
+
+#include "tess/corner_tree.h"
+#include "tess/projection.h"
+
+/* What may be clipped. Each stage adds to those before it, and starts only when they have run dry. */
+typedef enum stage {
+    STOUT_EARS, /* those that neither are a sliver nor leave one */
+    ALL_EARS,   /* but for lined ones */
+    SPIKES,     /* not sooner, because the tip of a slit looks the same and can be part of real triangles */
+    LINED_EARS, /* each costs a walk around the ring */
+    TWISTS,     /* short loops where the ring crosses itself, so that they spoil only their own neighbourhood */
+    STAGE_COUNT,
+} stage;
+
+/* What another corner means for an ear. */
+typedef enum verdict {
+    CLEAR,
+    LINED, /* the ring runs back along both sides: a bend in a bridge, or in a corridor of no width, which is no ear */
+    BLOCKED,
+} verdict;
+
+typedef enum corner_state { RESTING, QUEUED, POSTPONED, CLIPPED } corner_state;
+
+typedef struct corner {
+    int32_t previous, next;
+    int32_t next_in_queue;
+    corner_state state;
+} corner;
+
+typedef struct clipper {
+    const qn_point2 *points;
+    corner *corners;
+    qn_corner_tree blockers; /* marks the corners that are not convex: if any corner is in an ear, one of them is */
+    int32_t *triangles;      /* where the next one goes */
+    qn_pace *pace;
+    int32_t remaining;
+    int32_t start; /* any corner that remains */
+    int32_t queue_head, queue_tail;
+    stage stage;
+} clipper;
+
+size_t qn_ears_scratch_size(int32_t count)
+{
+    return (size_t)count * sizeof(corner) + qn_corner_tree_size(count);
+}
+
+static qn_point2 point_before(const clipper *c, int32_t at)
+{
+    return c->points[c->corners[at].previous];
+}
+
+static qn_point2 point_after(const clipper *c, int32_t at)
+{
+    return c->points[c->corners[at].next];
+}
+
+/* Judging an ear. Its corners are ear[0], the tip ear[1], and ear[2]. */
+
+/* For a corner on one of the ear's two sides. `sides` has its orientation to them and to the diagonal. */
+static verdict judge_touch(const clipper *c, const qn_point2 ear[3], const int32_t sides[3], int32_t other)
+{
+    const qn_point2 ends[2] = {point_before(c, other), point_after(c, other)};
+    int32_t edges_along = 0;
+    for (int32_t end = 0; end < 2; end++) {
+        int32_t inward = 1;
+        for (int32_t side = 0; side < 3; side++) {
+            int32_t heading = sides[side] == 0 ? qn_orient2d(ear[side], ear[(side + 1) % 3], ends[end]) : 1;
+            inward = QN_MIN(inward, heading);
+        }
+        if (inward > 0)
+            return BLOCKED;
+        edges_along += inward == 0;
+    }
+    return edges_along == 2 && sides[0] == 0 && sides[1] == 0 ? LINED : CLEAR;
+}
+
+QN_INLINE verdict judge_corner(const clipper *c, const qn_point2 ear[3], int32_t tip, int32_t other)
+{
+    if (other == tip || other == c->corners[tip].previous || other == c->corners[tip].next)
+        return CLEAR;
+    qn_point2 point = c->points[other];
+    int32_t sides[3] = {[2] = qn_orient2d(ear[2], ear[0], point)};
+    if (sides[2] < 0)
+        return c->stage == STOUT_EARS && qn_is_nearly_straight(ear[0], point, ear[2]) ? BLOCKED : CLEAR;
+    sides[0] = qn_orient2d(ear[0], ear[1], point);
+    sides[1] = qn_orient2d(ear[1], ear[2], point);
+    if (sides[0] < 0 || sides[1] < 0)
+        return CLEAR;
+    return sides[0] > 0 && sides[1] > 0 ? BLOCKED : judge_touch(c, ear, sides, other);
+}
+
+/* These two compare with a probe just inside the ear: at its tip, moved a hair towards ear[0], and far less than that
+ * towards ear[2]. It is level with no corner and on no edge. */
+
+static bool is_above_probe(const qn_point2 ear[3], qn_point2 point)
+{
+    if (point.y != ear[1].y)
+        return point.y > ear[1].y;
+    return point.y > (ear[0].y != point.y ? ear[0].y : ear[2].y);
+}
+
+static int32_t side_of_probe(const qn_point2 ear[3], qn_point2 from, qn_point2 to)
+{
+    int32_t side = qn_orient2d(from, to, ear[1]);
+    if (side == 0)
+        side = qn_orient2d(from, to, ear[0]);
+    return side != 0 ? side : qn_orient2d(from, to, ear[2]);
+}
+
+/* By its winding number, and by every corner. */
+static bool is_inside_ring(clipper *c, const qn_point2 ear[3], int32_t tip)
+{
+    int32_t winding = 0, at = tip;
+    do {
+        if (!qn_pace_allows(c->pace, 1) || judge_corner(c, ear, tip, at) == BLOCKED)
+            return false;
+        qn_point2 from = c->points[at], to = point_after(c, at);
+        int32_t rise = is_above_probe(ear, to) - is_above_probe(ear, from);
+        if (rise != 0 && side_of_probe(ear, from, to) == rise)
+            winding += rise;
+        at = c->corners[at].next;
+    } while (at != tip);
+    return winding > 0;
+}
+
+static bool is_ear(clipper *c, const qn_point2 ear[3], int32_t tip)
+{
+    if (c->stage == STOUT_EARS && qn_is_nearly_straight(ear[0], ear[1], ear[2]))
+        return false;
+    qn_corner_search search = qn_corner_search_start(&c->blockers, ear);
+    verdict worst = CLEAR;
+    int32_t steps = 0;
+    for (int32_t other; worst != BLOCKED && (other = qn_corner_search_next(&search)) >= 0; steps++) {
+        verdict found = judge_corner(c, ear, tip, other);
+        worst = QN_MAX(worst, found);
+    }
+    qn_pace_allows(c->pace, steps);
+    return worst == CLEAR || (worst == LINED && c->stage >= LINED_EARS && is_inside_ring(c, ear, tip));
+}
+
+/* For three points in line. */
+static bool doubles_back(const qn_point2 path[3])
+{
+    return (path[0].x < path[1].x) == (path[2].x < path[1].x) && (path[0].y < path[1].y) == (path[2].y < path[1].y);
+}
+
+static bool edges_cross(qn_point2 a, qn_point2 b, qn_point2 c, qn_point2 d)
+{
+    return qn_orient2d(a, b, c) * qn_orient2d(a, b, d) < 0 && qn_orient2d(c, d, a) * qn_orient2d(c, d, b) < 0;
+}
+
+static bool may_clip(clipper *c, int32_t tip)
+{
+    const qn_point2 ear[3] = {point_before(c, tip), c->points[tip], point_after(c, tip)};
+    if (c->stage >= TWISTS && edges_cross(ear[0], ear[1], ear[2], point_after(c, c->corners[tip].next)))
+        return true;
+    int32_t turn = qn_orient2d(ear[0], ear[1], ear[2]);
+    if (turn == 0)
+        return c->stage >= SPIKES && doubles_back(ear);
+    return turn > 0 && is_ear(c, ear, tip);
+}
+
+/* Clipping */
+
+static void enqueue(clipper *c, int32_t at)
+{
+    c->corners[at].state = QUEUED;
+    c->corners[at].next_in_queue = -1;
+    if (c->queue_head < 0)
+        c->queue_head = at;
+    else
+        c->corners[c->queue_tail].next_in_queue = at;
+    c->queue_tail = at;
+}
+
+static void mark_if_blocker(clipper *c, int32_t at)
+{
+    bool convex = qn_turns_clearly_left(point_before(c, at), c->points[at], point_after(c, at));
+    qn_corner_tree_mark(&c->blockers, at, !convex);
+}
+
+/* The corner goes to the back of the queue, so that triangles grow evenly and do not fan out from one place. */
+static void reconsider(clipper *c, int32_t at)
+{
+    mark_if_blocker(c, at);
+    if (c->corners[at].state == RESTING)
+        enqueue(c, at);
+    else
+        c->corners[at].state = POSTPONED;
+}
+
+static void clip(clipper *c, int32_t tip)
+{
+    int32_t previous = c->corners[tip].previous, next = c->corners[tip].next;
+    *c->triangles++ = previous;
+    *c->triangles++ = tip;
+    *c->triangles++ = next;
+    c->corners[previous].next = next;
+    c->corners[next].previous = previous;
+    c->corners[tip].state = CLIPPED;
+    qn_corner_tree_mark(&c->blockers, tip, false);
+    c->start = previous;
+    c->remaining--;
+}
+
+/* An edge of no length has no direction to judge by, so none is ever left in the ring. */
+static void clip_repeats_of(clipper *c, int32_t at)
+{
+    while (c->remaining > 3 && qn_point2_equal(c->points[at], point_after(c, at)))
+        clip(c, c->corners[at].next);
+}
+
+/* Tries every corner, and again whenever its neighbours change. In a simple ring nothing else can make it an ear. */
+static void clip_round(clipper *c)
+{
+    c->queue_head = -1;
+    for (int32_t i = 0, at = c->start; i < c->remaining; i++, at = c->corners[at].next)
+        enqueue(c, at);
+
+    while (c->queue_head >= 0 && c->remaining > 3 && qn_pace_allows(c->pace, 4)) {
+        int32_t at = c->queue_head;
+        corner *tip = &c->corners[at];
+        c->queue_head = tip->next_in_queue;
+        if (tip->state == CLIPPED)
+            continue;
+        if (tip->state == POSTPONED) {
+            enqueue(c, at);
+        } else if (may_clip(c, at)) {
+            clip(c, at);
+            clip_repeats_of(c, tip->previous);
+            reconsider(c, tip->previous);
+            reconsider(c, c->corners[tip->previous].next);
+        } else {
+            tip->state = RESTING;
+        }
+    }
+}
+
+static void link_ring(clipper *c, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++)
+        c->corners[i] = (corner){.previous = i > 0 ? i - 1 : count - 1, .next = i + 1 < count ? i + 1 : 0};
+    for (int32_t i = 0; i < count; i++)
+        if (c->corners[i].state != CLIPPED)
+            clip_repeats_of(c, i);
+    for (int32_t i = 0; i < count; i++)
+        if (c->corners[i].state != CLIPPED)
+            mark_if_blocker(c, i);
+}
+
+void qn_clip_ears(const qn_point2 *ring, int32_t count, void *scratch, qn_pace *pace, int32_t *triangles)
+{
+    clipper c = {.points = ring, .corners = scratch, .triangles = triangles, .pace = pace, .remaining = count};
+    c.blockers = qn_corner_tree_build(ring, count, c.corners + count);
+    link_ring(&c, count);
+
+    while (c.remaining > 3 && c.stage < STAGE_COUNT && pace->stopped == QN_OK) {
+        int32_t before = c.remaining;
+        clip_round(&c);
+        /* A stage is repeated while that pays, but the last one that is sure to be right runs until it is dry. */
+        int32_t worth_repeating = c.stage == LINED_EARS ? 1 : 1 + before / 16;
+        if (before - c.remaining < worth_repeating)
+            c.stage++;
+    }
+    while (c.remaining >= 3)
+        clip(&c, c.corners[c.start].next);
+}
