@@ -8,6 +8,8 @@
 #include "detail.h"
 #include "io.h"
 #include "op.h"
+#include "query.h"
 #include "snapshot.h"
+#include "spatial.h"
 
 #endif

@@ -1,0 +1,56 @@
+/* The inside of a BVH: a hierarchy, the boxes of its nodes, and its own copy of the triangles. */
+#pragma once
+
+#include "quoin/spatial.h"
+#include "spatial/hierarchy.h"
+
+/* The boxes of one node's branches, in three cache lines. An unused branch has an empty box. */
+typedef struct qn_node_boxes {
+    qn_f8 planes[2][3]; /* the low and then the high one, on each axis */
+} qn_node_boxes;
+
+/* How much work the boxes leave to a query. Neither measure changes with scale. */
+typedef struct qn_tree_cost {
+    double overall; /* the area of all boxes over the root's */
+    double local;   /* the sum, over nodes, of their branches' area over their own: it sees small clusters too */
+} qn_tree_cost;
+
+/* A block, as are its parts. Leaves name points instead of holding them, which keeps far more of a large tree in the
+ * cache and leaves a refit little to write. */
+struct qn_bvh {
+    qn_hierarchy *hierarchy;
+    qn_node_boxes *boxes; /* per node */
+    qn_vec3 *positions;
+    int32_t *slot_points; /* three per slot, and then a leaf's worth of zeros so that any leaf can be read whole */
+    int32_t point_count;
+    qn_simd simd;
+    qn_box bounds;
+    qn_tree_cost cost, cost_when_built;
+};
+
+/* Fails if one tree cannot hold that many. */
+qn_status qn_bvh_check_count(qn_context *ctx, int32_t triangles);
+
+/* qn_bvh_create() or, given an `old` tree, qn_bvh_refit(), for a mesh whose counts and point numbers are known to be
+ * right. Leaves `old` as it is. */
+qn_status qn_bvh_make(qn_context *ctx, const qn_bvh *old, const qn_triangle_mesh *mesh, qn_bvh **bvh);
+
+/* Sets `boxes`, `bounds` and `cost` from the rest. */
+QN_DECLARE_KERNEL(qn_status, qn_bvh_fit, (qn_context * ctx, qn_bvh *bvh));
+
+/* Why a ray cannot be cast, or null. */
+const char *qn_ray_fault(const qn_ray *ray);
+
+QN_DECLARE_KERNEL(void, qn_bvh_closest_hit, (const qn_bvh *bvh, const qn_ray *ray, qn_hit *hit));
+
+/* A box in two vectors, whose last lanes mean nothing. */
+typedef struct qn_box4 {
+    qn_f4 low, high;
+} qn_box4;
+
+QN_INLINE qn_box4 qn_triangle_box(const qn_vec3 *positions, const int32_t points[3])
+{
+    qn_f4 a = qn_f4_load(positions + points[0]), b = qn_f4_load(positions + points[1]);
+    qn_f4 c = qn_f4_load(positions + points[2]);
+    return (qn_box4){qn_f4_min(qn_f4_min(a, b), c), qn_f4_max(qn_f4_max(a, b), c)};
+}

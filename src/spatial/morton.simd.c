@@ -1,0 +1,192 @@
+/* Morton codes whose axes take turns by length, after Vinkler, Bittner and Havran, "Extended Morton Codes for High
+ * Performance Bounding Volume Hierarchy Construction" (2017). */
+#include "spatial/morton.h"
+
+#include <float.h>
+
+enum {
+    FINE_BITS = 16,
+    COARSE_BITS = 12, /* few enough cells that one scattering pass stays in the cache */
+    COARSE_CELLS = 1 << COARSE_BITS,
+    SEEDS_PER_CHUNK = 1 << 15,
+};
+
+typedef struct extent {
+    qn_f4 low, high; /* the last lane means nothing */
+} extent;
+
+static extent extent_of(const qn_seed *seeds, int32_t count)
+{
+    qn_f4 last = qn_f4_load(seeds + count - 1);
+    qn_f8 low = qn_f8_join(last, last), high = low;
+    for (int32_t i = 0; i + 2 <= count; i += 2) {
+        low = qn_f8_min(low, qn_f8_load(seeds + i));
+        high = qn_f8_max(high, qn_f8_load(seeds + i));
+    }
+    return (extent){qn_f4_min(qn_f8_low(low), qn_f8_high(low)), qn_f4_max(qn_f8_low(high), qn_f8_high(high))};
+}
+
+/* A coordinate becomes a fraction of FINE_BITS bits. The code's bit `i`, from the top, is one bit of one fraction. */
+typedef struct grid {
+    float low[3], scale[3];
+    int32_t axis[FINE_BITS], shift[FINE_BITS];
+} grid;
+
+static grid grid_over(extent centres)
+{
+    grid g;
+    float side[3];
+    int32_t used[3] = {0};
+    for (int32_t axis = 0; axis < 3; axis++) {
+        g.low[axis] = centres.low[axis];
+        side[axis] = centres.high[axis] - centres.low[axis];
+        g.scale[axis] = QN_MIN(((1 << FINE_BITS) - 1) / side[axis], FLT_MAX);
+        g.scale[axis] = side[axis] > 0 ? g.scale[axis] : 0;
+    }
+    for (int32_t i = 0; i < FINE_BITS; i++) {
+        int32_t axis = side[1] > side[0];
+        axis = side[2] > side[axis] ? 2 : axis;
+        side[axis] *= 0.5F;
+        g.axis[i] = axis;
+        g.shift[i] = i - used[axis]++;
+    }
+    return g;
+}
+
+QN_INLINE qn_i8 encode_eight(const grid *g, const qn_seed *seeds, int32_t bits)
+{
+    qn_f8 centre[4];
+    qn_i8 fraction[3], code = {0};
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < 4; i++)
+        centre[i] = qn_f8_join(qn_f4_load(seeds + i), qn_f4_load(seeds + i + 4));
+    qn_f8_transpose_halves(centre);
+#pragma GCC unroll 3
+    for (int32_t axis = 0; axis < 3; axis++)
+        fraction[axis] = __builtin_convertvector((centre[axis] - g->low[axis]) * g->scale[axis], qn_i8);
+#pragma GCC unroll 16
+    for (int32_t i = 0; i < bits; i++)
+        code |= fraction[g->axis[i]] >> g->shift[i] & 1 << (FINE_BITS - 1 - i);
+    return code >> (FINE_BITS - bits);
+}
+
+QN_INLINE void encode(const grid *g, const qn_seed *seeds, int32_t count, int32_t bits, uint16_t *codes)
+{
+    typedef uint16_t eight_codes __attribute__((vector_size(16)));
+    /* The last round overlaps the one before, so that none reads past the end. */
+    qn_seed padded[QN_LANES];
+    if (count < QN_LANES) {
+        for (int32_t i = 0; i < QN_LANES; i++)
+            padded[i] = seeds[QN_MIN(i, count - 1)];
+        eight_codes some = __builtin_convertvector(encode_eight(g, padded, bits), eight_codes);
+        memcpy(codes, &some, (size_t)count * sizeof *codes);
+        return;
+    }
+    for (int32_t i = 0; i < count; i += QN_LANES) {
+        int32_t at = QN_MIN(i, count - QN_LANES);
+        eight_codes eight = __builtin_convertvector(encode_eight(g, seeds + at, bits), eight_codes);
+        memcpy(codes + at, &eight, sizeof eight);
+    }
+}
+
+void QN_KERNEL(qn_morton_sort_few)(qn_seed *seeds, int32_t count, uint16_t *codes, qn_morton_scratch room)
+{
+    grid g = grid_over(extent_of(seeds, count));
+    encode(&g, seeds, count, FINE_BITS, codes);
+    memcpy(room.seeds, seeds, (size_t)count * sizeof *seeds);
+
+    /* One counter holds both digits' tallies, the low byte's in its low half, so that one sum serves both. */
+    uint32_t starts[256] = {0};
+    for (int32_t i = 0; i < count; i++) {
+        starts[codes[i] & 255] += 1;
+        starts[codes[i] >> 8] += 1 << 16;
+    }
+    for (uint32_t digit = 0, total = 0; digit < 256; digit++) {
+        total += starts[digit];
+        starts[digit] = total - starts[digit];
+    }
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t code = codes[i];
+        room.keys[starts[code & 255]++ & 0xffff] = code << 16 | (uint32_t)i;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t key = room.keys[i], to = starts[key >> 24] >> 16;
+        starts[key >> 24] += 1 << 16;
+        seeds[to] = room.seeds[key & 0xffff];
+        codes[to] = (uint16_t)(key >> 16);
+    }
+}
+
+typedef struct sort_job {
+    const qn_seed *seeds;
+    qn_seed *sorted;
+    uint16_t *codes;
+    extent *extents;                /* per chunk */
+    int32_t (*cells)[COARSE_CELLS]; /* per chunk: first its tallies, and then where its seeds go */
+    grid grid;
+} sort_job;
+
+static void measure_chunk(void *user, qn_chunk chunk)
+{
+    const sort_job *job = user;
+    job->extents[chunk.index] = extent_of(job->seeds + chunk.begin, chunk.end - chunk.begin);
+}
+
+static void tally_chunk(void *user, qn_chunk chunk)
+{
+    const sort_job job = *(const sort_job *)user;
+    encode(&job.grid, job.seeds + chunk.begin, chunk.end - chunk.begin, COARSE_BITS, job.codes + chunk.begin);
+    int32_t *tallies = memset(job.cells[chunk.index], 0, sizeof *job.cells);
+    for (int32_t i = chunk.begin; i < chunk.end; i++)
+        tallies[job.codes[i]]++;
+}
+
+static void scatter_chunk(void *user, qn_chunk chunk)
+{
+    const sort_job job = *(const sort_job *)user;
+    int32_t *next = job.cells[chunk.index];
+    for (int32_t i = chunk.begin; i < chunk.end; i++)
+        job.sorted[next[job.codes[i]]++] = job.seeds[i];
+}
+
+/* Turns the chunks' tallies into places. `starts` gets the start of each cell, and the end of the last. */
+static void place_cells(const sort_job *job, int32_t chunks, int32_t *starts)
+{
+    memset(starts, 0, sizeof *job->cells);
+    for (int32_t chunk = 0; chunk < chunks; chunk++) {
+        for (int32_t cell = 0; cell < COARSE_CELLS; cell += QN_LANES) {
+            qn_i8 before = qn_i8_load(starts + cell);
+            qn_i8_store(starts + cell, before + qn_i8_load(job->cells[chunk] + cell));
+            qn_i8_store(job->cells[chunk] + cell, before);
+        }
+    }
+    qn_prefix_sum(starts, COARSE_CELLS);
+    for (int32_t chunk = 0; chunk < chunks; chunk++)
+        for (int32_t cell = 0; cell < COARSE_CELLS; cell += QN_LANES)
+            qn_i8_store(job->cells[chunk] + cell, qn_i8_load(job->cells[chunk] + cell) + qn_i8_load(starts + cell));
+}
+
+qn_status QN_KERNEL(qn_morton_sort_many)(qn_context *ctx, const qn_seed *seeds, int32_t count, uint16_t *codes,
+                                         qn_seed *sorted)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    int32_t chunks = qn_chunk_count(count, SEEDS_PER_CHUNK), *starts;
+    sort_job job = {.seeds = seeds, .sorted = sorted, .codes = codes};
+    QN_SCRATCH(ctx, job.extents, chunks);
+    QN_SCRATCH(ctx, job.cells, chunks);
+    QN_SCRATCH(ctx, starts, COARSE_CELLS + 1);
+
+    QN_TRY(qn_parallel_for(ctx, count, SEEDS_PER_CHUNK, measure_chunk, &job));
+    extent all = job.extents[0];
+    for (int32_t i = 1; i < chunks; i++)
+        all = (extent){qn_f4_min(all.low, job.extents[i].low), qn_f4_max(all.high, job.extents[i].high)};
+    job.grid = grid_over(all);
+
+    QN_TRY(qn_parallel_for(ctx, count, SEEDS_PER_CHUNK, tally_chunk, &job));
+    place_cells(&job, chunks, starts);
+    QN_TRY(qn_parallel_for(ctx, count, SEEDS_PER_CHUNK, scatter_chunk, &job));
+    for (int32_t cell = 0; cell < COARSE_CELLS; cell++)
+        qn_fill(codes + starts[cell], &(uint16_t){(uint16_t)cell}, sizeof *codes,
+                (size_t)(starts[cell + 1] - starts[cell]));
+    return QN_OK;
+}
