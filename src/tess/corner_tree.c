@@ -135,11 +135,18 @@ static bool is_right_of(qn_rect rect, qn_point2 from, qn_point2 to)
     return qn_orient2d(from, to, leftmost) < 0;
 }
 
+static bool is_only(qn_rect rect, qn_point2 point)
+{
+    return qn_point2_equal(rect.min, point) && qn_point2_equal(rect.max, point);
+}
+
 /* Bounds alone would not do: those of a long slanted triangle take in much of the ring. */
 static bool reaches(const qn_corner_search *search, qn_rect rect)
 {
     const qn_point2 *t = search->triangle;
     if (!rects_meet(rect, search->bounds))
+        return false;
+    if (is_only(rect, t[0]) || is_only(rect, t[2]))
         return false;
     return rects_meet(rect, (qn_rect){t[1], t[1]}) ||
            !(is_right_of(rect, t[2], t[0]) || is_right_of(rect, t[0], t[1]) || is_right_of(rect, t[1], t[2]));

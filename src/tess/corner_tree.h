@@ -26,7 +26,8 @@ qn_corner_tree qn_corner_tree_build(const qn_point2 *points, int32_t count, void
 
 void qn_corner_tree_mark(qn_corner_tree *tree, int32_t corner, bool marked);
 
-/* Yields every marked corner in or on a counter-clockwise triangle, and some others near it. */
+/* Yields every marked corner in or on a counter-clockwise triangle, and some others near it. It may leave out
+ * those at triangle[0] and triangle[2], where any number can coincide. */
 typedef struct qn_corner_search {
     const qn_corner_tree *tree;
     const qn_point2 *triangle;

@@ -8,14 +8,14 @@
 #include "tess/corner_tree.h"
 #include "tess/projection.h"
 
-/* What may be clipped. Each stage adds to those before it, and starts only when they have run dry. */
+/* What may be clipped. From STOUT_EARS on, each stage adds to those before it, and starts when they have run dry. */
 typedef enum stage {
-    STOUT_EARS, /* those that neither are a sliver nor leave one */
-    ALL_EARS,   /* but for lined ones */
-    SPIKES,     /* not sooner, because the tip of a slit looks the same and can be part of real triangles */
-    LINED_EARS, /* each costs a walk around the ring */
-    TWISTS,     /* short loops where the ring crosses itself, so that they spoil only their own neighbourhood */
-    STAGE_COUNT,
+    ONLY_SPIKES, /* for a second attempt */
+    STOUT_EARS,  /* those that neither are a sliver nor leave one */
+    ALL_EARS,    /* but for lined ones */
+    SPIKES,      /* not sooner, because the tip of a slit looks the same and can be part of real triangles */
+    LINED_EARS,  /* each costs a walk around the ring */
+    TWISTS,      /* short loops where the ring crosses itself, so that they spoil only their own neighbourhood */
 } stage;
 
 /* What another corner means for an ear. */
@@ -62,15 +62,15 @@ static qn_point2 point_after(const clipper *c, int32_t at)
 
 /* Judging an ear. Its corners are ear[0], the tip ear[1], and ear[2]. */
 
-/* For a corner on one of the ear's two sides. `sides` has its orientation to them and to the diagonal. */
-static verdict judge_touch(const clipper *c, const qn_point2 ear[3], const int32_t sides[3], int32_t other)
+/* For a corner on one of the ear's two sides. `sides` has its orientation to each. */
+static verdict judge_touch(const clipper *c, const qn_point2 ear[3], const int32_t sides[2], int32_t other)
 {
     const qn_point2 ends[2] = {point_before(c, other), point_after(c, other)};
     int32_t edges_along = 0;
     for (int32_t end = 0; end < 2; end++) {
         int32_t inward = 1;
-        for (int32_t side = 0; side < 3; side++) {
-            int32_t heading = sides[side] == 0 ? qn_orient2d(ear[side], ear[(side + 1) % 3], ends[end]) : 1;
+        for (int32_t side = 0; side < 2; side++) {
+            int32_t heading = sides[side] == 0 ? qn_orient2d(ear[side], ear[side + 1], ends[end]) : 1;
             inward = QN_MIN(inward, heading);
         }
         if (inward > 0)
@@ -82,14 +82,13 @@ static verdict judge_touch(const clipper *c, const qn_point2 ear[3], const int32
 
 QN_INLINE verdict judge_corner(const clipper *c, const qn_point2 ear[3], int32_t tip, int32_t other)
 {
-    if (other == tip || other == c->corners[tip].previous || other == c->corners[tip].next)
-        return CLEAR;
+    /* An edge that enters the ear from an end of the diagonal must also end in it, and is found there. */
     qn_point2 point = c->points[other];
-    int32_t sides[3] = {[2] = qn_orient2d(ear[2], ear[0], point)};
-    if (sides[2] < 0)
+    if (other == tip || qn_point2_equal(point, ear[0]) || qn_point2_equal(point, ear[2]))
+        return CLEAR;
+    if (qn_orient2d(ear[2], ear[0], point) < 0)
         return c->stage == STOUT_EARS && qn_is_nearly_straight(ear[0], point, ear[2]) ? BLOCKED : CLEAR;
-    sides[0] = qn_orient2d(ear[0], ear[1], point);
-    sides[1] = qn_orient2d(ear[1], ear[2], point);
+    const int32_t sides[2] = {qn_orient2d(ear[0], ear[1], point), qn_orient2d(ear[1], ear[2], point)};
     if (sides[0] < 0 || sides[1] < 0)
         return CLEAR;
     return sides[0] > 0 && sides[1] > 0 ? BLOCKED : judge_touch(c, ear, sides, other);
@@ -162,8 +161,8 @@ static bool may_clip(clipper *c, int32_t tip)
         return true;
     int32_t turn = qn_orient2d(ear[0], ear[1], ear[2]);
     if (turn == 0)
-        return c->stage >= SPIKES && doubles_back(ear);
-    return turn > 0 && is_ear(c, ear, tip);
+        return (c->stage == ONLY_SPIKES || c->stage >= SPIKES) && doubles_back(ear);
+    return turn > 0 && c->stage != ONLY_SPIKES && is_ear(c, ear, tip);
 }
 
 /* Clipping */
@@ -244,6 +243,7 @@ static void clip_round(clipper *c)
 
 static void link_ring(clipper *c, int32_t count)
 {
+    c->remaining = count;
     for (int32_t i = 0; i < count; i++)
         c->corners[i] = (corner){.previous = i > 0 ? i - 1 : count - 1, .next = i + 1 < count ? i + 1 : 0};
     for (int32_t i = 0; i < count; i++)
@@ -254,19 +254,31 @@ static void link_ring(clipper *c, int32_t count)
             mark_if_blocker(c, i);
 }
 
+/* Returns whether it came down to one triangle that is not clockwise. */
+static bool run_stages(clipper *c, stage first, stage last)
+{
+    for (c->stage = first; c->remaining > 3 && c->stage <= last && c->pace->stopped == QN_OK;) {
+        int32_t before = c->remaining;
+        clip_round(c);
+        /* A stage is repeated while that pays, but the last one that is sure to be right runs until it is dry. */
+        int32_t worth_repeating = c->stage == LINED_EARS ? 1 : 1 + before / 16;
+        if (before - c->remaining < worth_repeating)
+            c->stage++;
+    }
+    return c->remaining == 3 &&
+           qn_orient2d(point_before(c, c->start), c->points[c->start], point_after(c, c->start)) >= 0;
+}
+
 void qn_clip_ears(const qn_point2 *ring, int32_t count, void *scratch, qn_pace *pace, int32_t *triangles)
 {
-    clipper c = {.points = ring, .corners = scratch, .triangles = triangles, .pace = pace, .remaining = count};
+    clipper c = {.points = ring, .corners = scratch, .triangles = triangles, .pace = pace};
     c.blockers = qn_corner_tree_build(ring, count, c.corners + count);
     link_ring(&c, count);
-
-    while (c.remaining > 3 && c.stage < STAGE_COUNT && pace->stopped == QN_OK) {
-        int32_t before = c.remaining;
-        clip_round(&c);
-        /* A stage is repeated while that pays, but the last one that is sure to be right runs until it is dry. */
-        int32_t worth_repeating = c.stage == LINED_EARS ? 1 : 1 + before / 16;
-        if (before - c.remaining < worth_repeating)
-            c.stage++;
+    if (!run_stages(&c, STOUT_EARS, LINED_EARS) && pace->stopped == QN_OK) {
+        /* Where spikes lie folded along an edge, an ear may have been taken from the wrong layer. */
+        c.triangles = triangles;
+        link_ring(&c, count);
+        run_stages(&c, ONLY_SPIKES, TWISTS);
     }
     while (c.remaining >= 3)
         clip(&c, c.corners[c.start].next);
