@@ -126,10 +126,13 @@ void qn_corner_tree_mark(qn_corner_tree *tree, int32_t corner, bool marked)
 qn_corner_search qn_corner_search_start(const qn_corner_tree *tree, const qn_point2 triangle[3])
 {
     qn_rect bounds = rect_with(rect_with((qn_rect){triangle[0], triangle[0]}, triangle[1]), triangle[2]);
+    /* The margin takes in corners that miss a level side by no more than rounding. */
+    float margin = 0x1p-16F * QN_MAX(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
+    bounds = (qn_rect){{bounds.min.x - margin, bounds.min.y - margin}, {bounds.max.x + margin, bounds.max.y + margin}};
     return (qn_corner_search){.tree = tree, .triangle = triangle, .bounds = bounds};
 }
 
-static bool is_right_of(qn_rect rect, qn_point2 from, qn_point2 to)
+QN_INLINE bool is_right_of(qn_rect rect, qn_point2 from, qn_point2 to)
 {
     qn_point2 leftmost = {to.y > from.y ? rect.min.x : rect.max.x, to.x > from.x ? rect.max.y : rect.min.y};
     return qn_orient2d(from, to, leftmost) < 0;
@@ -158,24 +161,35 @@ static int32_t node_after(int32_t node)
     return (node + 1) >> __builtin_ctz((uint32_t)node + 1);
 }
 
+/* Returns whether any of the leaf's marked corners is within the bounds. */
+static bool read_leaf(qn_corner_search *search, int32_t node)
+{
+    const qn_corner_tree *tree = search->tree;
+    const int32_t *corners = tree->corners + (node - tree->first_leaf) * QN_CORNERS_PER_LEAF;
+    qn_rect bounds = search->bounds;
+    uint32_t within = 0;
+    for (uint32_t marks = tree->marks[node - tree->first_leaf]; marks; marks &= marks - 1) {
+        int32_t slot = __builtin_ctz(marks);
+        qn_point2 p = tree->points[corners[slot]];
+        within |=
+            (uint32_t)((p.x >= bounds.min.x) & (p.x <= bounds.max.x) & (p.y >= bounds.min.y) & (p.y <= bounds.max.y))
+            << slot;
+    }
+    search->node = node;
+    search->pending = within;
+    return within != 0;
+}
+
 bool qn_corner_search_refill(qn_corner_search *search)
 {
     const qn_corner_tree *tree = search->tree;
-    if (search->node == 0 && tree->first_leaf == 1) {
-        search->node = 1;
-        search->pending = tree->marks[0];
-        return search->pending != 0;
-    }
+    if (tree->first_leaf == 1)
+        return search->node == 0 && read_leaf(search, 1);
     for (int32_t node = search->node == 0 ? 2 : node_after(search->node); node != 1;) {
-        if (!reaches(search, tree->rects[node])) {
-            node = node_after(node);
-        } else if (node < tree->first_leaf) {
-            node *= 2;
-        } else {
-            search->node = node;
-            search->pending = tree->marks[node - tree->first_leaf];
+        bool reached = reaches(search, tree->rects[node]);
+        if (reached && node >= tree->first_leaf && read_leaf(search, node))
             return true;
-        }
+        node = reached && node < tree->first_leaf ? 2 * node : node_after(node);
     }
     return false;
 }

@@ -33,6 +33,16 @@ typedef struct corner {
     corner_state state;
 } corner;
 
+/* Corners wait in one queue per doubling of their diagonal's length, and the shortest go first. A long diagonal passes
+ * many corners, so it is cheaper once most of those are gone. */
+enum { QUEUE_COUNT = 32 };
+
+typedef struct queues {
+    int32_t heads[QUEUE_COUNT], tails[QUEUE_COUNT];
+    uint32_t filled;        /* a bit per queue */
+    int32_t first_exponent; /* of the lengths in queue 0 */
+} queues;
+
 typedef struct clipper {
     const qn_point2 *points;
     corner *corners;
@@ -41,7 +51,7 @@ typedef struct clipper {
     qn_pace *pace;
     int32_t remaining;
     int32_t start; /* any corner that remains */
-    int32_t queue_head, queue_tail;
+    queues waiting;
     stage stage;
 } clipper;
 
@@ -167,15 +177,37 @@ static bool may_clip(clipper *c, int32_t tip)
 
 /* Clipping */
 
+/* The biased binary exponent of a distance. */
+static int32_t exponent_between(qn_point2 a, qn_point2 b)
+{
+    double distance = fabs((double)a.x - b.x) + fabs((double)a.y - b.y);
+    uint64_t bits;
+    memcpy(&bits, &distance, sizeof bits);
+    return (int32_t)(bits >> 52);
+}
+
 static void enqueue(clipper *c, int32_t at)
 {
-    c->corners[at].state = QUEUED;
-    c->corners[at].next_in_queue = -1;
-    if (c->queue_head < 0)
-        c->queue_head = at;
+    queues *q = &c->waiting;
+    int32_t queue = exponent_between(point_before(c, at), point_after(c, at)) - q->first_exponent;
+    queue = QN_MAX(0, QN_MIN(queue, QUEUE_COUNT - 1));
+    if (q->filled >> queue & 1)
+        c->corners[q->tails[queue]].next_in_queue = at;
     else
-        c->corners[c->queue_tail].next_in_queue = at;
-    c->queue_tail = at;
+        q->heads[queue] = at;
+    q->tails[queue] = at;
+    q->filled |= 1U << queue;
+    c->corners[at].state = QUEUED;
+}
+
+static int32_t dequeue(clipper *c)
+{
+    queues *q = &c->waiting;
+    int32_t queue = __builtin_ctz(q->filled), at = q->heads[queue];
+    q->heads[queue] = c->corners[at].next_in_queue;
+    if (at == q->tails[queue])
+        q->filled ^= 1U << queue;
+    return at;
 }
 
 static void mark_if_blocker(clipper *c, int32_t at)
@@ -184,7 +216,7 @@ static void mark_if_blocker(clipper *c, int32_t at)
     qn_corner_tree_mark(&c->blockers, at, !convex);
 }
 
-/* The corner goes to the back of the queue, so that triangles grow evenly and do not fan out from one place. */
+/* The corner goes to the back of a queue, so that triangles grow evenly and do not fan out from one place. */
 static void reconsider(clipper *c, int32_t at)
 {
     mark_if_blocker(c, at);
@@ -218,14 +250,13 @@ static void clip_repeats_of(clipper *c, int32_t at)
 /* Tries every corner, and again whenever its neighbours change. In a simple ring nothing else can make it an ear. */
 static void clip_round(clipper *c)
 {
-    c->queue_head = -1;
+    c->waiting.filled = 0;
     for (int32_t i = 0, at = c->start; i < c->remaining; i++, at = c->corners[at].next)
         enqueue(c, at);
 
-    while (c->queue_head >= 0 && c->remaining > 3 && qn_pace_allows(c->pace, 4)) {
-        int32_t at = c->queue_head;
+    while (c->waiting.filled && c->remaining > 3 && qn_pace_allows(c->pace, 4)) {
+        int32_t at = dequeue(c);
         corner *tip = &c->corners[at];
-        c->queue_head = tip->next_in_queue;
         if (tip->state == CLIPPED)
             continue;
         if (tip->state == POSTPONED) {
@@ -272,6 +303,10 @@ static bool run_stages(clipper *c, stage first, stage last)
 void qn_clip_ears(const qn_point2 *ring, int32_t count, void *scratch, qn_pace *pace, int32_t *triangles)
 {
     clipper c = {.points = ring, .corners = scratch, .triangles = triangles, .pace = pace};
+    for (int32_t i = 1; i < count; i++) {
+        int32_t first = exponent_between(ring[0], ring[i]) + 2 - QUEUE_COUNT;
+        c.waiting.first_exponent = QN_MAX(c.waiting.first_exponent, first);
+    }
     c.blockers = qn_corner_tree_build(ring, count, c.corners + count);
     link_ring(&c, count);
     if (!run_stages(&c, STOUT_EARS, LINED_EARS) && pace->stopped == QN_OK) {
