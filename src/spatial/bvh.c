@@ -8,6 +8,7 @@ typedef struct mesh_job {
     const qn_triangle_mesh *mesh;
     qn_bvh *bvh;
     qn_seed *seeds;
+    int32_t *recovered; /* vertex_points, as the mesh had them */
     atomic_int first_bad;
 } mesh_job;
 
@@ -77,7 +78,7 @@ static qn_status arrange(qn_context *ctx, qn_bvh *bvh, const qn_triangle_mesh *m
 {
     QN_SCRATCH_SCOPE(ctx);
     mesh_job job = {.mesh = mesh, .bvh = bvh};
-    QN_SCRATCH(ctx, job.seeds, mesh->triangle_count + 1);
+    QN_SCRATCH(ctx, job.seeds, mesh->triangle_count);
     QN_TRY(qn_parallel_for(ctx, mesh->triangle_count, 2 * QN_GRAIN, seed_chunk, &job));
     QN_REPLACE(bvh->hierarchy, NULL);
     return qn_hierarchy_build(ctx, job.seeds, mesh->triangle_count, &bvh->hierarchy);
@@ -92,16 +93,23 @@ static qn_status build(qn_context *ctx, qn_bvh *bvh, const qn_triangle_mesh *mes
     return QN_OK;
 }
 
+static void recover_triangles_chunk(void *user, qn_chunk chunk)
+{
+    const mesh_job *job = user;
+    const int32_t *items = job->bvh->hierarchy->items, *from = job->bvh->slot_points;
+    for (int32_t slot = chunk.begin; slot < chunk.end; slot++)
+        memcpy(job->recovered + 3 * (size_t)items[slot], from + 3 * (size_t)slot, 3 * sizeof *from);
+}
+
 /* Builds anew from the tree's own triangles. */
 static qn_status rebuild(qn_context *ctx, qn_bvh *bvh)
 {
     QN_SCRATCH_SCOPE(ctx);
-    int32_t count = bvh->hierarchy->item_count, *points;
-    QN_SCRATCH(ctx, points, 3 * (size_t)count);
-    for (int32_t slot = 0; slot < count; slot++)
-        memcpy(points + 3 * (size_t)bvh->hierarchy->items[slot], bvh->slot_points + 3 * (size_t)slot,
-               3 * sizeof *points);
-    return build(ctx, bvh, &(qn_triangle_mesh){.vertex_points = points, .triangle_count = count});
+    int32_t count = bvh->hierarchy->item_count;
+    mesh_job job = {.bvh = bvh};
+    QN_SCRATCH(ctx, job.recovered, 3 * (size_t)count);
+    QN_TRY(qn_parallel_for(ctx, count, 2 * QN_GRAIN, recover_triangles_chunk, &job));
+    return build(ctx, bvh, &(qn_triangle_mesh){.vertex_points = job.recovered, .triangle_count = count});
 }
 
 static qn_status refit(qn_context *ctx, qn_bvh *bvh, const qn_bvh *old, const qn_triangle_mesh *mesh)

@@ -43,6 +43,14 @@ const char *qn_ray_fault(const qn_ray *ray);
 
 QN_DECLARE_KERNEL(void, qn_bvh_closest_hit, (const qn_bvh *bvh, const qn_ray *ray, qn_hit *hit));
 
+/* Starts loading cache lines. They need not exist. */
+QN_INLINE void qn_prefetch(const void *start, int32_t lines)
+{
+#pragma GCC unroll 8
+    for (int32_t i = 0; i < lines; i++)
+        __builtin_prefetch((const char *)start + 64 * i);
+}
+
 /* A box in two vectors, whose last lanes mean nothing. */
 typedef struct qn_box4 {
     qn_f4 low, high;
@@ -53,4 +61,12 @@ QN_INLINE qn_box4 qn_triangle_box(const qn_vec3 *positions, const int32_t points
     qn_f4 a = qn_f4_load(positions + points[0]), b = qn_f4_load(positions + points[1]);
     qn_f4 c = qn_f4_load(positions + points[2]);
     return (qn_box4){qn_f4_min(qn_f4_min(a, b), c), qn_f4_max(qn_f4_max(a, b), c)};
+}
+
+/* Starts loading the triangles under a node, if it begins with a leaf. Most such nodes hold nothing but leaves. */
+QN_INLINE void qn_prefetch_leaves(const qn_bvh *bvh, int32_t node)
+{
+    qn_link first = bvh->hierarchy->links[node].to[0];
+    if (first < 0)
+        qn_prefetch(bvh->slot_points + 3 * (size_t)qn_leaf_slots(first).begin, 7);
 }

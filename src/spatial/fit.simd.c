@@ -3,6 +3,8 @@
 
 #include <float.h>
 
+enum { NODES_AHEAD = 4 };
+
 typedef struct fit_job {
     qn_bvh *bvh;
     qn_box4 *hulls;      /* per node, the box round its branches */
@@ -19,12 +21,16 @@ QN_INLINE qn_box4 unite(qn_box4 a, qn_box4 b)
     return (qn_box4){qn_f4_min(a.low, b.low), qn_f4_max(a.high, b.high)};
 }
 
+/* A short leaf repeats its last triangle, which is cheaper than a loop whose length cannot be predicted. */
 QN_INLINE qn_box4 leaf_box(const qn_bvh *bvh, qn_link leaf)
 {
     qn_range slots = qn_leaf_slots(leaf);
-    qn_box4 box = no_box();
-    for (int32_t slot = slots.begin; slot < slots.end; slot++)
-        box = unite(box, qn_triangle_box(bvh->positions, bvh->slot_points + 3 * (size_t)slot));
+    const int32_t *points = bvh->slot_points + 3 * (size_t)slots.begin;
+    size_t last = 3 * (size_t)(slots.end - slots.begin - 1);
+    qn_box4 box = qn_triangle_box(bvh->positions, points);
+#pragma GCC unroll 8
+    for (size_t i = 1; i < QN_LEAF_ITEMS; i++)
+        box = unite(box, qn_triangle_box(bvh->positions, points + QN_MIN(3 * i, last)));
     return box;
 }
 
@@ -70,6 +76,7 @@ static qn_tree_cost fit_nodes(const fit_job *job, qn_range nodes)
         const qn_link *links = bvh->hierarchy->links[node].to;
         qn_box4 branches[QN_BRANCHES], hull = no_box();
         double area = 0;
+        qn_prefetch_leaves(bvh, QN_MAX(node - NODES_AHEAD, 0));
         for (int32_t i = 0; i < QN_BRANCHES; i++)
             branches[i] = no_box();
         for (int32_t i = 0; i < QN_BRANCHES && links[i] != 0; i++) {

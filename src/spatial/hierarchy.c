@@ -1,44 +1,37 @@
 /* Splits runs of Morton codes at their highest differing bit, as in Lauterbach and others, "Fast BVH Construction on
  * GPUs" (2009). A run is sorted only when its codes no longer tell its items apart, and then over its own bounds, so
  * a dense cluster in a large scene gets as good a tree as it would alone. */
-#include "spatial/hierarchy.h"
+#include "spatial/collapse.h"
 
 enum {
     BOUGH_ITEMS = QN_MORTON_FEW,
-    TWIG_ITEMS = 44, /* about what a node of leaves holds; splitting these early would leave such nodes half empty */
-    HALVING_DEPTH = QN_TREE_DEPTH - 12, /* from here on runs are halved, which ends any run within the limit */
+    HALVING_DEPTH = QN_TREE_DEPTH - 26, /* from here on runs are halved, which ends any run within the limit */
 };
 
-/* A run of slots that is to become a node. */
+/* Scratch for growing the trunk, or one worker's for its boughs. */
+typedef struct room {
+    bool is_trunk;
+    qn_morton_scratch sorting; /* the trunk needs none: it sorts on all threads */
+    qn_fork *forks;
+    qn_fork_costs *costs;
+} room;
+
+/* A run of slots that is still to be split. One that fits a leaf gets no nodes. */
 typedef struct run {
     qn_range slots;
     int32_t depth;
-    int32_t node;
 } run;
-
-typedef struct bough {
-    qn_range slots;
-    int32_t depth;
-    qn_link *link;   /* to it from the trunk; null if there is no trunk */
-    qn_links *links; /* its nodes, numbered from 0 */
-} bough;
 
 typedef struct builder {
     qn_context *ctx;
     qn_hierarchy *tree;
-    qn_seed *seeds, *spare;   /* per slot */
-    uint16_t *codes;          /* per slot */
-    qn_morton_scratch *rooms; /* per worker */
-    bough *boughs;
+    qn_seed *seeds, *spare; /* per slot */
+    uint16_t *codes;        /* per slot */
+    room *rooms;            /* per worker */
+    run *boughs;
+    qn_links *trunk; /* until grafting, a negative link here is the complement of a bough's number */
+    int32_t trunk_count;
 } builder;
-
-/* Grows the trunk, or one bough. */
-typedef struct grower {
-    builder *builder;
-    const qn_morton_scratch *room; /* null for the trunk */
-    qn_links *links;
-    int32_t node_count;
-} grower;
 
 static int32_t length_of(qn_range slots)
 {
@@ -65,20 +58,21 @@ static qn_status sort_on_all_threads(builder *b, qn_range slots)
 }
 
 /* Gives a run of equal codes new ones that differ. Only the trunk can fail. */
-static qn_status refine(const grower *g, qn_range slots)
+static qn_status refine(builder *b, const room *r, qn_range slots)
 {
-    builder *b = g->builder;
     int32_t count = length_of(slots);
     uint16_t *codes = b->codes + slots.begin;
-    if (g->room)
-        QN_PICK(b->ctx->def.simd, qn_morton_sort_few)(b->seeds + slots.begin, count, codes, *g->room);
+    if (!r->is_trunk)
+        QN_PICK(b->ctx->def.simd, qn_morton_sort_few)(b->seeds + slots.begin, count, codes, r->sorting);
     else
         QN_TRY(sort_on_all_threads(b, slots));
 
     /* The centres coincide, so any even split is as good as another. */
-    if (is_one_cell(b, slots))
+    if (is_one_cell(b, slots)) {
+        int32_t shift = QN_MAX(16 - __builtin_clz((uint32_t)count), 0);
         for (int32_t i = 0; i < count; i++)
-            codes[i] = (uint16_t)(((int64_t)i << 16) / count);
+            codes[i] = (uint16_t)(i >> shift);
+    }
     return QN_OK;
 }
 
@@ -92,126 +86,130 @@ static int32_t find_split(const uint16_t *codes, qn_range slots)
     return last_clear + 1;
 }
 
-/* The longest of `parts` that holds more than `keep` items, or -1. The trunk leaves small sorts to the boughs. */
-static int32_t part_to_split(const grower *g, const qn_range *parts, int32_t count, int32_t keep)
+static qn_link add_bough(builder *b, run bough)
 {
-    int32_t longest = keep * QN_BRANCHES + QN_BRANCHES - 1;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t length = length_of(parts[i]);
-        if (!g->room && length <= BOUGH_ITEMS && is_one_cell(g->builder, parts[i]))
-            continue;
-        longest = QN_MAX(longest, (int32_t)QN_MIN(length, INT32_MAX / QN_BRANCHES) * QN_BRANCHES + i);
-    }
-    return longest / QN_BRANCHES > keep ? longest % QN_BRANCHES : -1;
+    b->boughs[b->tree->bough_count] = bough;
+    return ~b->tree->bough_count++;
 }
 
-/* Cuts a run into the parts that its node's branches hold. */
-static qn_status divide(const grower *g, run whole, qn_range parts[QN_BRANCHES], int32_t *count)
+/* Splits a run into boughs for the trunk, or into leaves for a bough, and gathers the splits into nodes. */
+static qn_status grow(builder *b, const room *r, run whole, qn_links *nodes, int32_t *node_count)
 {
-    int32_t keep = length_of(whole.slots) > TWIG_ITEMS * 5 / 4 ? TWIG_ITEMS : QN_LEAF_ITEMS;
-    parts[0] = whole.slots;
-    for (*count = length_of(whole.slots) > 0; *count < QN_BRANCHES; ++*count) {
-        int32_t chosen = part_to_split(g, parts, *count, keep);
-        if (chosen < 0)
-            break;
-        qn_range part = parts[chosen];
-        int32_t split = part.begin + length_of(part) / 2;
-        if (whole.depth < HALVING_DEPTH) {
-            if (is_one_cell(g->builder, part))
-                QN_TRY(refine(g, part));
-            split = find_split(g->builder->codes, part);
+    int32_t count = 1, most = r->is_trunk ? BOUGH_ITEMS : QN_LEAF_ITEMS;
+    r->forks[0] = (qn_fork){.slots = whole.slots, .depth = whole.depth};
+    for (qn_fork *fork = r->forks; fork < r->forks + count; fork++) {
+        qn_range slots = fork->slots;
+        int32_t split = slots.begin + length_of(slots) / 2, depth = fork->depth + 1;
+        if (depth <= HALVING_DEPTH) {
+            if (is_one_cell(b, slots))
+                QN_TRY(refine(b, r, slots));
+            split = find_split(b->codes, slots);
         }
-        parts[chosen].end = split;
-        parts[*count] = (qn_range){split, part.end};
+        const qn_range parts[2] = {{slots.begin, split}, {split, slots.end}};
+#pragma GCC unroll 2
+        for (int32_t i = 0; i < 2; i++) {
+            bool goes_on = length_of(parts[i]) > most;
+            qn_link end = r->is_trunk && !goes_on ? add_bough(b, (run){parts[i], depth}) : qn_leaf_link(parts[i]);
+            r->forks[count] = (qn_fork){.slots = parts[i], .depth = depth};
+            fork->children[i] = goes_on ? count : end;
+            count += goes_on;
+        }
     }
+    *node_count = QN_PICK(b->ctx->def.simd, qn_collapse)(r->forks, count, r->costs, nodes);
     return QN_OK;
 }
 
-static void settle_items(const builder *b, qn_range slots)
+static qn_status make_room(qn_context *ctx, int32_t forks, room *r)
 {
-    for (int32_t slot = slots.begin; slot < slots.end; slot++)
-        b->tree->items[slot] = b->seeds[slot].item;
+    QN_SCRATCH(ctx, r->forks, forks + 1);
+    QN_SCRATCH(ctx, r->costs, forks);
+    return QN_OK;
 }
 
-static qn_status grow(grower *g, qn_range slots, int32_t depth)
+static qn_status grow_trunk(builder *b)
 {
-    builder *b = g->builder;
-    run pending[QN_TREE_STACK];
-    pending[0] = (run){slots, depth, g->node_count++};
-    for (int32_t waiting = 1; waiting > 0;) {
-        run whole = pending[--waiting];
-        qn_range parts[QN_BRANCHES];
-        int32_t count;
-        QN_TRY(divide(g, whole, parts, &count));
-
-        qn_link *links = memset(&g->links[whole.node], 0, sizeof *g->links);
-        for (int32_t i = 0; i < count; i++) {
-            if (length_of(parts[i]) <= QN_LEAF_ITEMS) {
-                links[i] = qn_leaf_link(parts[i]);
-                if (!g->room)
-                    settle_items(b, parts[i]);
-            } else if (!g->room && length_of(parts[i]) <= BOUGH_ITEMS) {
-                b->boughs[b->tree->bough_count++] = (bough){parts[i], whole.depth + 1, &links[i], NULL};
-            } else {
-                links[i] = g->node_count++;
-                pending[waiting++] = (run){parts[i], whole.depth + 1, links[i]};
-            }
-        }
+    run all = {.slots = {0, b->tree->item_count}};
+    int32_t most_forks = all.slots.end / BOUGH_ITEMS * QN_TREE_DEPTH;
+    room r = {.is_trunk = true};
+    QN_SCRATCH(b->ctx, b->trunk, most_forks + 1);
+    QN_SCRATCH(b->ctx, b->boughs, most_forks + 1);
+    if (all.slots.end > BOUGH_ITEMS) {
+        QN_TRY(make_room(b->ctx, most_forks, &r));
+        return grow(b, &r, all, b->trunk, &b->trunk_count);
     }
+    /* A lone bough is the whole tree, unless it has no node to be the root. */
+    b->trunk[0] = (qn_links){{all.slots.end > 0 ? add_bough(b, all) : 0}};
+    b->trunk_count = all.slots.end <= QN_LEAF_ITEMS;
     return QN_OK;
+}
+
+/* A bough's nodes, numbered from 0. A node holds more than a leaf, and has too many branches to join its parent. So
+ * there is less than one for every two items, and they fit where the bough's spare seeds were. */
+static qn_links *nodes_of(const builder *b, int32_t bough)
+{
+    return (qn_links *)(b->spare + b->boughs[bough].slots.begin);
 }
 
 static void grow_bough(void *user, qn_chunk chunk)
 {
     builder *b = user;
-    const bough *limb = &b->boughs[chunk.index];
-    grower g = {.builder = b, .room = &b->rooms[chunk.worker], .links = limb->links};
-    grow(&g, limb->slots, limb->depth);
-    settle_items(b, limb->slots);
-    b->tree->boughs[chunk.index] = g.node_count;
+    run bough = b->boughs[chunk.index];
+    int32_t *node_count = &b->tree->boughs[chunk.index];
+    *node_count = 0;
+    if (length_of(bough.slots) > QN_LEAF_ITEMS)
+        grow(b, &b->rooms[chunk.worker], bough, nodes_of(b, chunk.index), node_count);
+    for (int32_t slot = bough.slots.begin; slot < bough.slots.end; slot++)
+        b->tree->items[slot] = b->seeds[slot].item;
 }
 
 static qn_status grow_boughs(builder *b)
 {
     qn_context *ctx = b->ctx;
     int32_t count = b->tree->bough_count, workers = qn_worker_count(ctx, count, 1);
+    int32_t most_items = QN_MIN(b->tree->item_count, BOUGH_ITEMS);
     QN_NEW(ctx, b->tree->boughs, count + 1);
     QN_SCRATCH(ctx, b->rooms, workers);
-    for (int32_t i = 0; i < workers; i++) {
-        QN_SCRATCH(ctx, b->rooms[i].seeds, QN_MIN(b->tree->item_count, BOUGH_ITEMS));
-        QN_SCRATCH(ctx, b->rooms[i].keys, QN_MIN(b->tree->item_count, BOUGH_ITEMS));
+    for (room *r = b->rooms; r < b->rooms + workers; r++) {
+        r->is_trunk = false;
+        QN_SCRATCH(ctx, r->sorting.seeds, most_items);
+        QN_SCRATCH(ctx, r->sorting.places, most_items);
+        QN_SCRATCH(ctx, r->sorting.cells, 1 << QN_MORTON_BITS);
+        QN_TRY(make_room(ctx, most_items, r));
     }
-    /* A node has eight branches, or more than a leaf of items, or a child of that kind. So there is at most one for
-     * every four items, and they fit where the bough's spare seeds were. */
-    for (int32_t i = 0; i < count; i++)
-        b->boughs[i].links = (qn_links *)(b->spare + b->boughs[i].slots.begin);
     return qn_parallel_for(ctx, count, 1, grow_bough, b);
 }
 
 static void graft_bough(void *user, qn_chunk chunk)
 {
     const builder *b = user;
-    const bough *limb = &b->boughs[chunk.index];
     int32_t first = b->tree->boughs[chunk.index], count = b->tree->boughs[chunk.index + 1] - first;
     for (int32_t node = 0; node < count; node++) {
-        qn_i8 links = qn_i8_load(&limb->links[node]);
+        qn_i8 links = qn_i8_load(nodes_of(b, chunk.index) + node);
         qn_i8_store(&b->tree->links[first + node], links + (qn_i8_less(qn_i8_splat(0), links) & first));
     }
-    if (limb->link)
-        *limb->link = first;
+}
+
+static qn_link link_to_bough(const builder *b, int32_t bough)
+{
+    qn_range slots = b->boughs[bough].slots;
+    return length_of(slots) > QN_LEAF_ITEMS ? b->tree->boughs[bough] : qn_leaf_link(slots);
 }
 
 /* Numbers the nodes of the trunk and the boughs in one sequence. */
-static qn_status graft(builder *b, const grower *trunk)
+static qn_status graft(builder *b)
 {
     qn_hierarchy *tree = b->tree;
-    tree->node_count = trunk->node_count + (int32_t)qn_prefix_sum(tree->boughs, tree->bough_count);
+    tree->node_count = b->trunk_count + (int32_t)qn_prefix_sum(tree->boughs, tree->bough_count);
     for (int32_t i = 0; i <= tree->bough_count; i++)
-        tree->boughs[i] += trunk->node_count;
+        tree->boughs[i] += b->trunk_count;
     QN_NEW(b->ctx, tree->links, tree->node_count);
-    QN_TRY(qn_parallel_for(b->ctx, tree->bough_count, 1, graft_bough, b));
-    memcpy(tree->links, trunk->links, (size_t)trunk->node_count * sizeof *tree->links);
-    return QN_OK;
+    for (int32_t node = 0; node < b->trunk_count; node++) {
+        for (int32_t i = 0; i < QN_BRANCHES; i++) {
+            qn_link link = b->trunk[node].to[i];
+            tree->links[node].to[i] = link < 0 ? link_to_bough(b, ~link) : link;
+        }
+    }
+    return qn_parallel_for(b->ctx, tree->bough_count, 1, graft_bough, b);
 }
 
 static void finalize_hierarchy(void *block)
@@ -231,20 +229,12 @@ qn_status qn_hierarchy_build(qn_context *ctx, qn_seed *seeds, int32_t count, qn_
     QN_NEW(ctx, tree->items, count);
 
     builder b = {.ctx = ctx, .tree = tree, .seeds = seeds};
-    grower trunk = {.builder = &b};
-    int32_t most_in_trunk = count / BOUGH_ITEMS * QN_TREE_DEPTH;
-    QN_SCRATCH(ctx, trunk.links, most_in_trunk + 1);
-    QN_SCRATCH(ctx, b.boughs, most_in_trunk * QN_BRANCHES + 1);
-    QN_SCRATCH(ctx, b.spare, count + sizeof(qn_links) / sizeof(qn_seed)); /* even no items have a root */
-    QN_SCRATCH(ctx, b.codes, count + 1);
+    QN_SCRATCH(ctx, b.spare, count);
+    QN_SCRATCH(ctx, b.codes, count);
     memset(b.codes, 0, (size_t)count * sizeof *b.codes);
-
-    if (count > BOUGH_ITEMS)
-        QN_TRY(grow(&trunk, (qn_range){0, count}, 0));
-    else
-        b.boughs[tree->bough_count++] = (bough){.slots = {0, count}};
+    QN_TRY(grow_trunk(&b));
     QN_TRY(grow_boughs(&b));
-    QN_TRY(graft(&b, &trunk));
+    QN_TRY(graft(&b));
     *hierarchy = QN_TAKE(tree);
     return QN_OK;
 }

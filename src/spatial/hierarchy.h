@@ -7,7 +7,7 @@
 enum {
     QN_BRANCHES = QN_LANES,
     QN_LEAF_ITEMS = QN_LANES,
-    QN_TREE_DEPTH = 32,                                    /* no path has more nodes */
+    QN_TREE_DEPTH = 80,                                    /* no path has more nodes */
     QN_TREE_STACK = (QN_BRANCHES - 1) * QN_TREE_DEPTH + 1, /* enough for any depth-first walk */
 };
 

@@ -5,7 +5,7 @@
 #include <float.h>
 
 enum {
-    FINE_BITS = 16,
+    SPARE_BITS = 2,   /* cells outnumber seeds, because a surface passes through few of them */
     COARSE_BITS = 12, /* few enough cells that one scattering pass stays in the cache */
     COARSE_CELLS = 1 << COARSE_BITS,
     SEEDS_PER_CHUNK = 1 << 15,
@@ -26,34 +26,36 @@ static extent extent_of(const qn_seed *seeds, int32_t count)
     return (extent){qn_f4_min(qn_f8_low(low), qn_f8_high(low)), qn_f4_max(qn_f8_low(high), qn_f8_high(high))};
 }
 
-/* A coordinate becomes a fraction of FINE_BITS bits. The code's bit `i`, from the top, is one bit of one fraction. */
+/* A coordinate becomes a fraction with as many bits as a code. The code's bit `i`, from the top, is one bit of one
+ * fraction. */
 typedef struct grid {
     float low[3], scale[3];
-    int32_t axis[FINE_BITS], shift[FINE_BITS];
+    int32_t axis[QN_MORTON_BITS], shift[QN_MORTON_BITS], mask[QN_MORTON_BITS];
 } grid;
 
-static grid grid_over(extent centres)
+static grid grid_over(extent centres, int32_t bits)
 {
-    grid g;
+    grid g = {0};
     float side[3];
     int32_t used[3] = {0};
     for (int32_t axis = 0; axis < 3; axis++) {
         g.low[axis] = centres.low[axis];
         side[axis] = centres.high[axis] - centres.low[axis];
-        g.scale[axis] = QN_MIN(((1 << FINE_BITS) - 1) / side[axis], FLT_MAX);
+        g.scale[axis] = QN_MIN(((float)(1 << bits) - 0.5F) / side[axis], FLT_MAX);
         g.scale[axis] = side[axis] > 0 ? g.scale[axis] : 0;
     }
-    for (int32_t i = 0; i < FINE_BITS; i++) {
+    for (int32_t i = 0; i < bits; i++) {
         int32_t axis = side[1] > side[0];
         axis = side[2] > side[axis] ? 2 : axis;
         side[axis] *= 0.5F;
         g.axis[i] = axis;
         g.shift[i] = i - used[axis]++;
+        g.mask[i] = 1 << (bits - 1 - i);
     }
     return g;
 }
 
-QN_INLINE qn_i8 encode_eight(const grid *g, const qn_seed *seeds, int32_t bits)
+QN_INLINE qn_i8 encode_eight(const grid *g, const qn_seed *seeds)
 {
     qn_f8 centre[4];
     qn_i8 fraction[3], code = {0};
@@ -65,12 +67,12 @@ QN_INLINE qn_i8 encode_eight(const grid *g, const qn_seed *seeds, int32_t bits)
     for (int32_t axis = 0; axis < 3; axis++)
         fraction[axis] = __builtin_convertvector((centre[axis] - g->low[axis]) * g->scale[axis], qn_i8);
 #pragma GCC unroll 16
-    for (int32_t i = 0; i < bits; i++)
-        code |= fraction[g->axis[i]] >> g->shift[i] & 1 << (FINE_BITS - 1 - i);
-    return code >> (FINE_BITS - bits);
+    for (int32_t i = 0; i < QN_MORTON_BITS; i++)
+        code |= fraction[g->axis[i]] >> g->shift[i] & g->mask[i];
+    return code;
 }
 
-QN_INLINE void encode(const grid *g, const qn_seed *seeds, int32_t count, int32_t bits, uint16_t *codes)
+static void encode(const grid *restrict g, const qn_seed *seeds, int32_t count, uint16_t *codes)
 {
     typedef uint16_t eight_codes __attribute__((vector_size(16)));
     /* The last round overlaps the one before, so that none reads past the end. */
@@ -78,42 +80,48 @@ QN_INLINE void encode(const grid *g, const qn_seed *seeds, int32_t count, int32_
     if (count < QN_LANES) {
         for (int32_t i = 0; i < QN_LANES; i++)
             padded[i] = seeds[QN_MIN(i, count - 1)];
-        eight_codes some = __builtin_convertvector(encode_eight(g, padded, bits), eight_codes);
+        eight_codes some = __builtin_convertvector(encode_eight(g, padded), eight_codes);
         memcpy(codes, &some, (size_t)count * sizeof *codes);
         return;
     }
     for (int32_t i = 0; i < count; i += QN_LANES) {
         int32_t at = QN_MIN(i, count - QN_LANES);
-        eight_codes eight = __builtin_convertvector(encode_eight(g, seeds + at, bits), eight_codes);
+        eight_codes eight = __builtin_convertvector(encode_eight(g, seeds + at), eight_codes);
         memcpy(codes + at, &eight, sizeof eight);
+    }
+}
+
+/* Turns tallies into starts, four at a time: the product sums each 16-bit part into all those above it. */
+static void accumulate(uint16_t *cells, int32_t count)
+{
+    const uint64_t ones = 0x0001000100010001U;
+    uint64_t before = 0;
+    for (int32_t i = 0; i < count; i += 4) {
+        uint64_t four;
+        memcpy(&four, cells + i, sizeof four);
+        uint64_t sums = four * ones, starts = sums - four + before;
+        memcpy(cells + i, &starts, sizeof starts);
+        before += (sums >> 48) * ones;
     }
 }
 
 void QN_KERNEL(qn_morton_sort_few)(qn_seed *seeds, int32_t count, uint16_t *codes, qn_morton_scratch room)
 {
-    grid g = grid_over(extent_of(seeds, count));
-    encode(&g, seeds, count, FINE_BITS, codes);
-    memcpy(room.seeds, seeds, (size_t)count * sizeof *seeds);
+    int32_t bits = QN_MIN(32 - __builtin_clz((uint32_t)count) + SPARE_BITS, QN_MORTON_BITS);
+    grid g = grid_over(extent_of(seeds, count), bits);
+    encode(&g, seeds, count, codes);
 
-    /* One counter holds both digits' tallies, the low byte's in its low half, so that one sum serves both. */
-    uint32_t starts[256] = {0};
+    memset(room.cells, 0, sizeof *room.cells << bits);
     for (int32_t i = 0; i < count; i++) {
-        starts[codes[i] & 255] += 1;
-        starts[codes[i] >> 8] += 1 << 16;
+        room.seeds[i] = seeds[i];
+        room.places[i] = (qn_morton_place){codes[i], room.cells[codes[i]]++};
     }
-    for (uint32_t digit = 0, total = 0; digit < 256; digit++) {
-        total += starts[digit];
-        starts[digit] = total - starts[digit];
-    }
+    accumulate(room.cells, 1 << bits);
     for (int32_t i = 0; i < count; i++) {
-        uint32_t code = codes[i];
-        room.keys[starts[code & 255]++ & 0xffff] = code << 16 | (uint32_t)i;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        uint32_t key = room.keys[i], to = starts[key >> 24] >> 16;
-        starts[key >> 24] += 1 << 16;
-        seeds[to] = room.seeds[key & 0xffff];
-        codes[to] = (uint16_t)(key >> 16);
+        qn_morton_place place = room.places[i];
+        int32_t to = room.cells[place.code] + place.rank;
+        seeds[to] = room.seeds[i];
+        codes[to] = place.code;
     }
 }
 
@@ -135,7 +143,7 @@ static void measure_chunk(void *user, qn_chunk chunk)
 static void tally_chunk(void *user, qn_chunk chunk)
 {
     const sort_job job = *(const sort_job *)user;
-    encode(&job.grid, job.seeds + chunk.begin, chunk.end - chunk.begin, COARSE_BITS, job.codes + chunk.begin);
+    encode(&job.grid, job.seeds + chunk.begin, chunk.end - chunk.begin, job.codes + chunk.begin);
     int32_t *tallies = memset(job.cells[chunk.index], 0, sizeof *job.cells);
     for (int32_t i = chunk.begin; i < chunk.end; i++)
         tallies[job.codes[i]]++;
@@ -180,7 +188,7 @@ qn_status QN_KERNEL(qn_morton_sort_many)(qn_context *ctx, const qn_seed *seeds, 
     extent all = job.extents[0];
     for (int32_t i = 1; i < chunks; i++)
         all = (extent){qn_f4_min(all.low, job.extents[i].low), qn_f4_max(all.high, job.extents[i].high)};
-    job.grid = grid_over(all);
+    job.grid = grid_over(all, COARSE_BITS);
 
     QN_TRY(qn_parallel_for(ctx, count, SEEDS_PER_CHUNK, tally_chunk, &job));
     place_cells(&job, chunks, starts);

@@ -5,40 +5,43 @@
 
 /* The ray as boxes see it. Entries are rounded towards the origin and exits away from it. */
 typedef struct slabs {
-    qn_f8 origin[3], entry_rate[3], exit_rate[3];
-    size_t entry_plane[3], exit_plane[3]; /* in bytes from the start of a node's boxes */
+    qn_f8 origin[3], entry_rate[3], exit_rate[3]; /* a distance is (origin - plane) * rate */
+    const char *entry_planes[3], *exit_planes[3]; /* those of node 0 */
 } slabs;
 
-QN_INLINE slabs slabs_of(const qn_ray *ray, double length)
+QN_INLINE slabs slabs_of(const qn_bvh *bvh, const qn_ray *ray, double length)
 {
+    typedef double d4 __attribute__((vector_size(32)));
+    qn_f4 rate = __builtin_convertvector(-length / __builtin_convertvector(qn_f4_load(ray->direction), d4), qn_f4);
+    qn_f4 finite_rate = qn_f4_max(qn_f4_min(rate, qn_f4_splat(FLT_MAX)), qn_f4_splat(-FLT_MAX));
+    qn_f4 entry_rate = finite_rate * (1 - 0x1p-21F), exit_rate = rate * (1 + 0x1p-21F);
     slabs s;
 #pragma GCC unroll 3
     for (int32_t axis = 0; axis < 3; axis++) {
-        float rate = (float)(length / ray->direction[axis]);
-        size_t backwards = signbit(rate) != 0;
+        bool backwards = signbit(ray->direction[axis]);
         s.origin[axis] = qn_f8_splat(ray->origin[axis]);
-        s.entry_rate[axis] = qn_f8_splat(copysignf(QN_MIN(fabsf(rate), FLT_MAX), rate) * (1 - 0x1p-21F));
-        s.exit_rate[axis] = qn_f8_splat(rate * (1 + 0x1p-21F));
-        s.entry_plane[axis] = (3 * backwards + (size_t)axis) * sizeof(qn_f8);
-        s.exit_plane[axis] = (3 * (1 - backwards) + (size_t)axis) * sizeof(qn_f8);
+        s.entry_rate[axis] = qn_f8_splat(entry_rate[axis]);
+        s.exit_rate[axis] = qn_f8_splat(exit_rate[axis]);
+        s.entry_planes[axis] = (const char *)&bvh->boxes->planes[backwards][axis];
+        s.exit_planes[axis] = (const char *)&bvh->boxes->planes[!backwards][axis];
     }
     return s;
 }
 
-/* A bit for each box that the ray enters within `limit`. */
-QN_INLINE uint32_t enter_boxes(const slabs *s, const qn_node_boxes *boxes, float limit, qn_f8 *entries)
+/* A bit for each box of a node that the ray enters within `limit`. */
+QN_INLINE uint32_t enter_boxes(const slabs *s, int32_t node, float limit, qn_f8 *entries)
 {
-    qn_f8 entry = qn_f8_splat(0), exit = qn_f8_splat(limit);
+    size_t offset = (size_t)node * sizeof(qn_node_boxes);
+    qn_f8 entry[3], exit[3];
 #pragma GCC unroll 3
     for (int32_t axis = 0; axis < 3; axis++) {
-        qn_f8 to_entry = qn_f8_load((const char *)boxes + s->entry_plane[axis]) - s->origin[axis];
-        qn_f8 to_exit = qn_f8_load((const char *)boxes + s->exit_plane[axis]) - s->origin[axis];
-        /* A ray that runs along a plane makes this not a number, which leaves `exit` alone. */
-        exit = qn_f8_min(to_exit * s->exit_rate[axis], exit);
-        entry = qn_f8_max(to_entry * s->entry_rate[axis], entry);
+        entry[axis] = (s->origin[axis] - qn_f8_load(s->entry_planes[axis] + offset)) * s->entry_rate[axis];
+        exit[axis] = (s->origin[axis] - qn_f8_load(s->exit_planes[axis] + offset)) * s->exit_rate[axis];
     }
-    *entries = entry;
-    return qn_i8_bits(qn_f8_less_equal(entry, exit));
+    /* An exit is not a number if the ray runs along that plane. Boxes have a margin, so either answer is then right. */
+    *entries = qn_f8_max(qn_f8_max(entry[0], entry[1]), qn_f8_max(entry[2], qn_f8_splat(0)));
+    qn_f8 exits = qn_f8_min(qn_f8_min(exit[0], exit[1]), qn_f8_min(exit[2], qn_f8_splat(limit)));
+    return qn_i8_bits(qn_f8_less_equal(*entries, exits));
 }
 
 typedef struct nearest {
@@ -75,11 +78,10 @@ QN_INLINE uint32_t bits_of(float distance)
 
 QN_INLINE void prefetch(const qn_bvh *bvh, qn_link link)
 {
-    const char *start = link < 0 ? (const char *)(bvh->slot_points + 3 * (size_t)qn_leaf_slots(link).begin)
-                                 : (const char *)(bvh->boxes + link);
-    __builtin_prefetch(start);
-    __builtin_prefetch(start + 64);
-    __builtin_prefetch(start + 128);
+    const void *const either[2] = {bvh->boxes + QN_MAX(link, 0),
+                                   bvh->slot_points + 3 * (size_t)qn_leaf_slots(QN_MIN(link, -1)).begin};
+    qn_prefetch(either[link < 0], 3);
+    qn_prefetch(bvh->hierarchy->links + QN_MAX(link, 0), 1);
 }
 
 /* Returns the nearest of the `entered` branches, and stacks the others with the farthest at the bottom. */
@@ -131,7 +133,7 @@ QN_INLINE void describe(const qn_bvh *bvh, const nearest *best, qn_hit *hit)
 void QN_KERNEL(qn_bvh_closest_hit)(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hit)
 {
     const qn_ray_frame frame = qn_ray_frame_of(ray);
-    const slabs s = slabs_of(ray, frame.length);
+    const slabs s = slabs_of(bvh, ray, frame.length);
     const qn_links *links = bvh->hierarchy->links;
     nearest best = {.crossing.distance = ray->max_distance > 0 ? QN_MIN(ray->max_distance, FLT_MAX) : FLT_MAX,
                     .slot = -1};
@@ -140,8 +142,8 @@ void QN_KERNEL(qn_bvh_closest_hit)(const qn_bvh *bvh, const qn_ray *ray, qn_hit 
     for (qn_link link = 0;;) {
         if (link >= 0) {
             qn_f8 entries;
-            __builtin_prefetch(&links[link]);
-            uint32_t entered = enter_boxes(&s, &bvh->boxes[link], best.crossing.distance, &entries);
+            uint32_t entered = enter_boxes(&s, link, best.crossing.distance, &entries);
+            qn_prefetch_leaves(bvh, link);
             if (entered) {
                 link = choose_branch(bvh, links[link].to, entries, entered, &top);
                 continue;

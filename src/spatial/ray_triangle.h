@@ -24,12 +24,13 @@ QN_INLINE qn_ray_frame qn_ray_frame_of(const qn_ray *ray)
 {
     const float *d = ray->direction;
     int32_t longest = fabsf(d[1]) > fabsf(d[0]);
-    longest = fabsf(d[2]) > fabsf(d[longest]) ? 2 : longest;
+    longest += (fabsf(d[2]) > fabsf(d[longest])) * (2 - longest);
+    static const int32_t cycle[5] = {1, 2, 0, 1, 2};
 
     qn_ray_frame frame;
 #pragma GCC unroll 3
     for (int32_t i = 0; i < 3; i++) {
-        int32_t axis = frame.axes[i] = (longest + 1 + i) % 3;
+        int32_t axis = frame.axes[i] = cycle[longest + i];
         frame.origin[i] = frame.rough_origin[i] = ray->origin[axis];
         frame.direction[i] = d[axis];
     }

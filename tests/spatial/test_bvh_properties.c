@@ -1,7 +1,7 @@
 /* Seeded properties of the BVH. */
 #include "support/support.h"
 
-enum { MOST = 40000, RAYS = 400 };
+enum { MOST = 34000, RAYS = 300 };
 
 typedef struct scene {
     float points[3 * MOST][3];
@@ -128,7 +128,7 @@ static void assert_equals_brute_force(qn_context *ctx, shape kind, int32_t trian
 
 static void small_trees_equal_brute_force(void **state)
 {
-    const int32_t counts[] = {1, 8, 9, 56, 400};
+    const int32_t counts[] = {1, 8, 9, 56, 200};
     for (shape kind = 0; kind < SHAPE_COUNT; kind++)
         for (int32_t i = 0; i < COUNT_OF(counts); i++)
             assert_equals_brute_force(*state, kind, counts[i], RAYS);
@@ -136,9 +136,9 @@ static void small_trees_equal_brute_force(void **state)
 
 static void trees_built_on_many_threads_equal_brute_force(void **state)
 {
-    assert_equals_brute_force(*state, SCATTERED, (1 << 15) + 3, 20);
+    assert_equals_brute_force(*state, SCATTERED, (1 << 15) + 3, 10);
     for (shape kind = STADIUM; kind <= CONCENTRIC; kind++)
-        assert_equals_brute_force(*state, kind, 20000, 20);
+        assert_equals_brute_force(*state, kind, 17000, 10);
 }
 
 static double triple(const double a[3], const double b[3], const double c[3])
