@@ -67,10 +67,10 @@ static void seed_chunk(void *user, qn_chunk chunk)
     const qn_vec3 *positions = job->bvh->positions;
     const int32_t *points = job->mesh->vertex_points;
     qn_seed *seeds = job->seeds;
+    int32_t item_mask = qn_item_mask(job->mesh->triangle_count);
     for (int32_t triangle = chunk.begin; triangle < chunk.end; triangle++) {
         qn_box4 box = qn_triangle_box(positions, points + 3 * (size_t)triangle);
-        qn_f4_store(&seeds[triangle], box.low * 0.25F + box.high * 0.25F);
-        seeds[triangle].item = triangle;
+        qn_seed_set(&seeds[triangle], box, triangle, item_mask);
     }
 }
 

@@ -51,11 +51,6 @@ QN_INLINE void qn_prefetch(const void *start, int32_t lines)
         __builtin_prefetch((const char *)start + 64 * i);
 }
 
-/* A box in two vectors, whose last lanes mean nothing. */
-typedef struct qn_box4 {
-    qn_f4 low, high;
-} qn_box4;
-
 QN_INLINE qn_box4 qn_triangle_box(const qn_vec3 *positions, const int32_t points[3])
 {
     qn_f4 a = qn_f4_load(positions + points[0]), b = qn_f4_load(positions + points[1]);

@@ -43,11 +43,17 @@ static bool is_one_cell(const builder *b, qn_range slots)
     return b->codes[slots.begin] == b->codes[slots.end - 1];
 }
 
+static qn_morton_run to_sort(const builder *b, qn_range slots)
+{
+    return (qn_morton_run){b->seeds + slots.begin, b->codes + slots.begin, length_of(slots),
+                           qn_item_mask(b->tree->item_count)};
+}
+
 static qn_status sort_on_all_threads(builder *b, qn_range slots)
 {
     int32_t count = length_of(slots);
     qn_seed *seeds = b->seeds + slots.begin, *sorted = b->spare + slots.begin;
-    QN_TRY(QN_PICK(b->ctx->def.simd, qn_morton_sort_many)(b->ctx, seeds, count, b->codes + slots.begin, sorted));
+    QN_TRY(QN_PICK(b->ctx->def.simd, qn_morton_sort_many)(b->ctx, to_sort(b, slots), sorted));
     if (count == b->tree->item_count) {
         b->seeds = sorted;
         b->spare = seeds;
@@ -63,7 +69,7 @@ static qn_status refine(builder *b, const room *r, qn_range slots)
     int32_t count = length_of(slots);
     uint16_t *codes = b->codes + slots.begin;
     if (!r->is_trunk)
-        QN_PICK(b->ctx->def.simd, qn_morton_sort_few)(b->seeds + slots.begin, count, codes, r->sorting);
+        QN_PICK(b->ctx->def.simd, qn_morton_sort_few)(to_sort(b, slots), r->sorting);
     else
         QN_TRY(sort_on_all_threads(b, slots));
 
@@ -158,8 +164,9 @@ static void grow_bough(void *user, qn_chunk chunk)
     *node_count = 0;
     if (length_of(bough.slots) > QN_LEAF_ITEMS)
         grow(b, &b->rooms[chunk.worker], bough, nodes_of(b, chunk.index), node_count);
+    int32_t item_mask = qn_item_mask(b->tree->item_count);
     for (int32_t slot = bough.slots.begin; slot < bough.slots.end; slot++)
-        b->tree->items[slot] = b->seeds[slot].item;
+        b->tree->items[slot] = b->seeds[slot].tag & item_mask;
 }
 
 static qn_status grow_boughs(builder *b)

@@ -1,5 +1,5 @@
-/* Morton codes whose axes take turns by length, after Vinkler, Bittner and Havran, "Extended Morton Codes for High
- * Performance Bounding Volume Hierarchy Construction" (2017). */
+/* Morton codes whose axes take turns by length, and with a bit for size, after Vinkler, Bittner and Havran, "Extended
+ * Morton Codes for High Performance Bounding Volume Hierarchy Construction" (2017). */
 #include "spatial/morton.h"
 
 #include <float.h>
@@ -11,11 +11,8 @@ enum {
     SEEDS_PER_CHUNK = 1 << 15,
 };
 
-typedef struct extent {
-    qn_f4 low, high; /* the last lane means nothing */
-} extent;
-
-static extent extent_of(const qn_seed *seeds, int32_t count)
+/* Of centres. The last lane of `high` is the highest tag, which sorts as a float does. */
+static qn_box4 extent_of(const qn_seed *seeds, int32_t count)
 {
     qn_f4 last = qn_f4_load(seeds + count - 1);
     qn_f8 low = qn_f8_join(last, last), high = low;
@@ -23,27 +20,39 @@ static extent extent_of(const qn_seed *seeds, int32_t count)
         low = qn_f8_min(low, qn_f8_load(seeds + i));
         high = qn_f8_max(high, qn_f8_load(seeds + i));
     }
-    return (extent){qn_f4_min(qn_f8_low(low), qn_f8_high(low)), qn_f4_max(qn_f8_low(high), qn_f8_high(high))};
+    return (qn_box4){qn_f4_min(qn_f8_low(low), qn_f8_high(low)), qn_f4_max(qn_f8_low(high), qn_f8_high(high))};
 }
 
-/* A coordinate becomes a fraction with as many bits as a code. The code's bit `i`, from the top, is one bit of one
- * fraction. */
+/* A coordinate becomes a fraction with as many bits as a code. Step i moves one bit of one fraction into the code. */
 typedef struct grid {
     float low[3], scale[3];
     int32_t axis[QN_MORTON_BITS], shift[QN_MORTON_BITS], mask[QN_MORTON_BITS];
+    int32_t last_small_tag, large_bit;
 } grid;
 
-static grid grid_over(extent centres, int32_t bits)
+/* A wall among small things would swell every box above it. An item counts as large if it is several times the size
+ * that so many would have if they tiled a surface, and no small part of the whole. */
+static int32_t last_small_tag(qn_morton_run run, float longest_side)
+{
+    qn_f4 size = qn_f4_splat(longest_side * QN_MAX(6 / sqrtf((float)run.count), 0.125F));
+    return ((qn_i4)size)[0] | run.item_mask;
+}
+
+static grid grid_over(qn_morton_run run, qn_box4 extent, int32_t bits)
 {
     grid g = {0};
     float side[3];
-    int32_t used[3] = {0};
+    for (int32_t axis = 0; axis < 3; axis++)
+        side[axis] = fabsf(extent.high[axis] - extent.low[axis]);
+    g.last_small_tag = last_small_tag(run, QN_MAX(QN_MAX(side[0], side[1]), side[2]));
+    if (((qn_i4)extent.high)[3] > g.last_small_tag)
+        g.large_bit = 1 << --bits;
+
     for (int32_t axis = 0; axis < 3; axis++) {
-        g.low[axis] = centres.low[axis];
-        side[axis] = centres.high[axis] - centres.low[axis];
+        g.low[axis] = extent.low[axis];
         g.scale[axis] = QN_MIN(((float)(1 << bits) - 0.5F) / side[axis], FLT_MAX);
-        g.scale[axis] = side[axis] > 0 ? g.scale[axis] : 0;
     }
+    int32_t used[3] = {0};
     for (int32_t i = 0; i < bits; i++) {
         int32_t axis = side[1] > side[0];
         axis = side[2] > side[axis] ? 2 : axis;
@@ -58,7 +67,7 @@ static grid grid_over(extent centres, int32_t bits)
 QN_INLINE qn_i8 encode_eight(const grid *g, const qn_seed *seeds)
 {
     qn_f8 centre[4];
-    qn_i8 fraction[3], code = {0};
+    qn_i8 fraction[3];
 #pragma GCC unroll 4
     for (int32_t i = 0; i < 4; i++)
         centre[i] = qn_f8_join(qn_f4_load(seeds + i), qn_f4_load(seeds + i + 4));
@@ -66,6 +75,7 @@ QN_INLINE qn_i8 encode_eight(const grid *g, const qn_seed *seeds)
 #pragma GCC unroll 3
     for (int32_t axis = 0; axis < 3; axis++)
         fraction[axis] = __builtin_convertvector((centre[axis] - g->low[axis]) * g->scale[axis], qn_i8);
+    qn_i8 code = qn_i8_less(qn_i8_splat(g->last_small_tag), (qn_i8)centre[3]) & g->large_bit;
 #pragma GCC unroll 16
     for (int32_t i = 0; i < QN_MORTON_BITS; i++)
         code |= fraction[g->axis[i]] >> g->shift[i] & g->mask[i];
@@ -105,10 +115,13 @@ static void accumulate(uint16_t *cells, int32_t count)
     }
 }
 
-void QN_KERNEL(qn_morton_sort_few)(qn_seed *seeds, int32_t count, uint16_t *codes, qn_morton_scratch room)
+void QN_KERNEL(qn_morton_sort_few)(qn_morton_run run, qn_morton_scratch room)
 {
+    qn_seed *seeds = run.seeds;
+    uint16_t *codes = run.codes;
+    int32_t count = run.count;
     int32_t bits = QN_MIN(32 - __builtin_clz((uint32_t)count) + SPARE_BITS, QN_MORTON_BITS);
-    grid g = grid_over(extent_of(seeds, count), bits);
+    grid g = grid_over(run, extent_of(seeds, count), bits);
     encode(&g, seeds, count, codes);
 
     memset(room.cells, 0, sizeof *room.cells << bits);
@@ -129,7 +142,7 @@ typedef struct sort_job {
     const qn_seed *seeds;
     qn_seed *sorted;
     uint16_t *codes;
-    extent *extents;                /* per chunk */
+    qn_box4 *extents;               /* per chunk */
     int32_t (*cells)[COARSE_CELLS]; /* per chunk: first its tallies, and then where its seeds go */
     grid grid;
 } sort_job;
@@ -174,27 +187,26 @@ static void place_cells(const sort_job *job, int32_t chunks, int32_t *starts)
             qn_i8_store(job->cells[chunk] + cell, qn_i8_load(job->cells[chunk] + cell) + qn_i8_load(starts + cell));
 }
 
-qn_status QN_KERNEL(qn_morton_sort_many)(qn_context *ctx, const qn_seed *seeds, int32_t count, uint16_t *codes,
-                                         qn_seed *sorted)
+qn_status QN_KERNEL(qn_morton_sort_many)(qn_context *ctx, qn_morton_run run, qn_seed *sorted)
 {
     QN_SCRATCH_SCOPE(ctx);
-    int32_t chunks = qn_chunk_count(count, SEEDS_PER_CHUNK), *starts;
-    sort_job job = {.seeds = seeds, .sorted = sorted, .codes = codes};
+    int32_t chunks = qn_chunk_count(run.count, SEEDS_PER_CHUNK), *starts;
+    sort_job job = {.seeds = run.seeds, .sorted = sorted, .codes = run.codes};
     QN_SCRATCH(ctx, job.extents, chunks);
     QN_SCRATCH(ctx, job.cells, chunks);
     QN_SCRATCH(ctx, starts, COARSE_CELLS + 1);
 
-    QN_TRY(qn_parallel_for(ctx, count, SEEDS_PER_CHUNK, measure_chunk, &job));
-    extent all = job.extents[0];
+    QN_TRY(qn_parallel_for(ctx, run.count, SEEDS_PER_CHUNK, measure_chunk, &job));
+    qn_box4 all = job.extents[0];
     for (int32_t i = 1; i < chunks; i++)
-        all = (extent){qn_f4_min(all.low, job.extents[i].low), qn_f4_max(all.high, job.extents[i].high)};
-    job.grid = grid_over(all, COARSE_BITS);
+        all = (qn_box4){qn_f4_min(all.low, job.extents[i].low), qn_f4_max(all.high, job.extents[i].high)};
+    job.grid = grid_over(run, all, COARSE_BITS);
 
-    QN_TRY(qn_parallel_for(ctx, count, SEEDS_PER_CHUNK, tally_chunk, &job));
+    QN_TRY(qn_parallel_for(ctx, run.count, SEEDS_PER_CHUNK, tally_chunk, &job));
     place_cells(&job, chunks, starts);
-    QN_TRY(qn_parallel_for(ctx, count, SEEDS_PER_CHUNK, scatter_chunk, &job));
+    QN_TRY(qn_parallel_for(ctx, run.count, SEEDS_PER_CHUNK, scatter_chunk, &job));
     for (int32_t cell = 0; cell < COARSE_CELLS; cell++)
-        qn_fill(codes + starts[cell], &(uint16_t){(uint16_t)cell}, sizeof *codes,
+        qn_fill(run.codes + starts[cell], &(uint16_t){(uint16_t)cell}, sizeof *run.codes,
                 (size_t)(starts[cell + 1] - starts[cell]));
     return QN_OK;
 }
