@@ -65,7 +65,7 @@ enum {
     QN_MEANING_DIRECTION,  /* float3: not translated */
     QN_MEANING_NORMAL,     /* float3: stays perpendicular and keeps its length */
     QN_MEANING_COLOR,      /* float3 or float4, linear; white by default */
-    QN_MEANING_QUATERNION, /* float4 as x, y, z, w: rotated only */
+    QN_MEANING_QUATERNION, /* float4 as x, y, z, w: rotated only; the identity by default */
     QN_MEANING_TANGENT,    /* float4: a direction that keeps its length, and a sign that a mirror flips */
     QN_MEANING_TRANSFORM,  /* matrix3 or matrix4: composed; the identity by default */
 };
@@ -87,7 +87,7 @@ typedef struct qn_attrib_def {
     qn_type type;
     qn_meaning meaning;
     int32_t padding;
-    qn_value initial; /* what new elements get; default: zero or empty, unless the meaning says otherwise */
+    qn_value initial; /* what new elements get; default: zero or empty, but 1 for `Alpha`, or as the meaning says */
 } qn_attrib_def;
 
 typedef struct qn_attrib {

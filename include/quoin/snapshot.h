@@ -68,7 +68,7 @@ QN_API qn_status qn_snapshot_validate(qn_context *ctx, const qn_snapshot *geo);
 typedef struct qn_instances {
     const qn_snapshot *source;
     /* One point per copy. The source goes through its `transform` (a matrix3 or matrix4), if there is one, and then
-     * moves by its `P`. Other point attributes land on the copy's primitives, or on its points if it has none. */
+     * moves by its `P`. Its other attributes, but for `N`, land on the copy's primitives, or else on its points. */
     const qn_snapshot *copies;
 } qn_instances;
 

@@ -42,6 +42,8 @@ static inline const char *qn_attrib_string(const qn_field *attrib, int32_t eleme
     return qn_blob_data(attrib->blobs, ((const int32_t *)attrib->values->data)[element]);
 }
 
+qn_status qn_attrib_require_type(qn_context *ctx, const qn_field *attrib, qn_type type);
+
 /* Turns a value of the attribute's type into one element of its column, interning a string or an array. */
 qn_status qn_attrib_encode(qn_context *ctx, qn_field *attrib, const qn_value *value, void *element);
 

@@ -29,3 +29,13 @@ qn_status qn_default_normals(qn_context *ctx, const qn_snapshot *geo, const qn_s
 /* After the points in the mask `moved` have moved apart from the rest: recomputes `N`, on every domain that has it,
  * around the faces that changed shape. Corners that differed before stay apart. */
 qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved);
+
+/* Shells number the vertices so that, at each point, only those with one number may share a normal. They may be null
+ * for no creases. qn_crease_shells() takes scratch in the caller's scope. */
+qn_status qn_crease_shells(qn_context *ctx, const qn_snapshot *geo, const qn_creases *creases, const int32_t **shells);
+qn_status qn_vertex_normals(qn_context *ctx, const qn_snapshot *geo, float cusp, const int32_t *shells,
+                            qn_column **normals);
+
+/* The same values, but left on points if no point needs splitting. The caller releases normals->values. */
+qn_status qn_corner_normals(qn_context *ctx, const qn_snapshot *geo, float cusp, const int32_t *shells,
+                            qn_shading_normals *normals);

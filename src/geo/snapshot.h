@@ -45,6 +45,9 @@ static inline qn_vec3 *qn_positions(const qn_snapshot *geo)
 /* The attribute of that name on vertices, or else points, primitives or the detail; or null. */
 qn_field *qn_lookup_attrib(const qn_snapshot *geo, const char *name);
 
+/* From every domain. Not for `P`. */
+void qn_remove_attribs_named(qn_snapshot *geo, const char *name);
+
 /* Each of these replaces a field of the same domain and name. */
 
 /* Lends the new attribute, whose values are uninitialised. */
@@ -53,6 +56,12 @@ qn_status qn_put_attrib(qn_context *ctx, qn_snapshot *geo, const qn_field *attri
 
 /* Shares `members`, a column of runs or edges. */
 qn_status qn_put_group(qn_context *ctx, qn_snapshot *geo, qn_domain domain, const char *name, const qn_column *members);
+
+/* Shares both snapshots, which must hold no instances of their own. */
+qn_status qn_put_instances(qn_context *ctx, qn_snapshot *geo, const qn_instances *instances);
+
+/* Returns 0 if `field` is null. */
+int32_t qn_describe_resource(const qn_field *field, qn_resource *resource);
 
 /* Fails with QN_ERROR_GEOMETRY, naming the first point whose position is not finite. */
 qn_status qn_require_finite(qn_context *ctx, const qn_snapshot *geo);
@@ -66,3 +75,6 @@ typedef qn_status qn_derive_fn(qn_context *ctx, const qn_snapshot *geo, void *st
  * positions has it. `data` is the address of a pointer. Derived data must hold no reference to a column, or every
  * edit would copy that column. */
 qn_status qn_derive(qn_context *ctx, const qn_snapshot *geo, qn_derived_kind kind, qn_derive_fn *build, void *data);
+
+/* Fills an empty slot with the reference `block`, or releases that if another thread came first. Returns the winner. */
+void *qn_publish(const _Atomic(void *) *slot, void *block);

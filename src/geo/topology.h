@@ -71,5 +71,13 @@ static inline int32_t qn_previous_vertex(const qn_topology *topology, int32_t pr
     return qn_prim_is_open(topology, prim) ? -1 : topology->offsets[prim + 1] - 1;
 }
 
+/* The vertex that takes this one's place when its face turns over. The first stays first, and so do the diagonals of
+ * quads. A polyline has no front, and stays as it is. */
+static inline int32_t qn_reversed_vertex(const qn_topology *topology, int32_t prim, int32_t vertex)
+{
+    qn_range face = qn_prim_vertices(topology, prim);
+    return vertex == face.begin || qn_prim_is_open(topology, prim) ? vertex : face.end - (vertex - face.begin);
+}
+
 /* By binary search; for many vertices use qn_vertex_prims(). */
 int32_t qn_topology_prim_of(const qn_topology *topology, int32_t vertex);

@@ -13,3 +13,7 @@ bool qn_transfer_needs(const qn_snapshot *source, qn_domain domain);
 /* Carries one attribute to `count` elements. The result keeps the name and domain. */
 qn_status qn_transfer_attrib(qn_context *ctx, const qn_field *from, const qn_origins *origins, int32_t count,
                              qn_field *to);
+
+/* The part of qn_transfer() that replaces the edge groups of `geo`. */
+qn_status qn_transfer_edge_groups(qn_context *ctx, const qn_snapshot *source, const qn_origins origins[3],
+                                  qn_snapshot *geo);

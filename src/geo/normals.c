@@ -1,0 +1,275 @@
+/* Every point first gets its smooth normal. Only a point with a face over half the cusp away from that, or with a
+ * crease, can have corners that differ, and only those points need adjacency. */
+#include "geo/normals.h"
+
+#include "base/simd.h"
+#include "base/sort.h"
+#include "geo/adjacency.h"
+#include "geo/measure.h"
+#include "geo/members.h"
+#include "geo/normals_kernels.h"
+
+enum {
+    FACE_GRAIN = QN_GRAIN / 2,
+    POINT_GRAIN = QN_GRAIN / 8,
+    CROWD = 1024,    /* with more corners than this at a point, comparing every pair is too slow */
+    CUBE_CELLS = 32, /* so they are pooled by direction, in this many cells along each side of a cube map */
+};
+
+/* Faces that are meant to meet at exactly the cusp angle stay smooth, however their positions were rounded. */
+#define CUSP_ALLOWANCE 0.02
+
+static qn_status smooth_normals(qn_context *ctx, const qn_snapshot *geo, qn_normals_job *job, qn_column **normals)
+{
+    const qn_topology *t = geo->topology;
+    qn_simd simd = ctx->def.simd;
+    *job = (qn_normals_job){.topology = t, .positions = qn_positions(geo)};
+    QN_SCRATCH(ctx, job->faces, t->prim_count);
+    QN_SCRATCH(ctx, job->angles, t->vertex_count);
+    QN_TRY(qn_parallel_for(ctx, t->prim_count, FACE_GRAIN, QN_PICK(simd, qn_measure_faces), job));
+
+    QN_SCRATCH_SCOPE(ctx);
+    QN_OWNED qn_column *made = NULL;
+    QN_SCRATCH(ctx, job->sums, t->point_count + QN_LANES);
+    qn_parallel_fill(ctx, job->sums, &(qn_face_normal){0}, sizeof *job->sums, t->point_count + QN_LANES);
+    QN_TRY(qn_scatter_to_points(ctx, geo, QN_PICK(simd, qn_sum_corners), job));
+    QN_TRY(qn_column_create(ctx, t->point_count, sizeof(qn_vec3), &made));
+    job->point_normals = made->data;
+    QN_TRY(qn_parallel_for(ctx, t->point_count, 2 * QN_GRAIN, QN_PICK(simd, qn_normalise_sums), job));
+    *normals = QN_TAKE(made);
+    return QN_OK;
+}
+
+typedef struct split_job {
+    const qn_normals_job *measured;
+    qn_simd simd;
+    qn_adjacency adjacency;
+    const int32_t *shells; /* per vertex, or null */
+    float least_cosine;
+    qn_corner *corners; /* `room` per worker */
+    qn_vec3 *blended;
+    size_t room;
+    qn_vec3 *normals;
+    atomic_bool any_crowd;
+} split_job;
+
+static qn_corner corner_at(const split_job *job, int32_t v)
+{
+    return (qn_corner){job->measured->faces[job->adjacency.vertex_prims[v]], job->measured->angles[v],
+                       job->shells ? job->shells[v] : 0};
+}
+
+static void split_points(void *user, qn_chunk chunk)
+{
+    split_job *job = user;
+    qn_corner *corners = job->corners + job->room * (size_t)chunk.worker;
+    qn_vec3 *blended = job->blended + job->room * (size_t)chunk.worker;
+    for (int32_t point = chunk.begin; point < chunk.end; point++) {
+        if (!job->measured->sharp[point])
+            continue;
+        const int32_t *vertices = job->adjacency.point_vertices + job->adjacency.point_offsets[point];
+        int32_t count = job->adjacency.point_offsets[point + 1] - job->adjacency.point_offsets[point];
+        if (count > CROWD) {
+            job->any_crowd = true;
+            continue;
+        }
+        for (int32_t i = 0; i < count; i++)
+            corners[i] = corner_at(job, vertices[i]);
+        QN_PICK(job->simd, qn_blend_corners)(corners, count, job->least_cosine, blended);
+        for (int32_t i = 0; i < count; i++)
+            job->normals[vertices[i]] = blended[i];
+    }
+}
+
+static int32_t cube_map_cell(qn_face_normal face)
+{
+    const float n[3] = {face.direction.x, face.direction.y, face.direction.z};
+    int32_t major = fabsf(n[0]) > fabsf(n[1]) ? 0 : 1;
+    major = fabsf(n[major]) > fabsf(n[2]) ? major : 2;
+    if (n[major] == 0)
+        return 0;
+    int32_t cell = 1 + 2 * major + (n[major] < 0);
+    for (int32_t k = 1; k < 3; k++)
+        cell = cell * CUBE_CELLS + (int32_t)((n[(major + k) % 3] / fabsf(n[major]) + 1) * (CUBE_CELLS / 2.0F - 0.01F));
+    return cell;
+}
+
+/* `keys` holds the vertices of one shell of a crowded point, and as much spare room again. */
+static qn_status split_crowded_shell(qn_context *ctx, const split_job *job, uint64_t *keys, uint64_t *spare,
+                                     int32_t count)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    qn_corner *pooled;
+    qn_vec3 *blended;
+    QN_TRY(qn_check_budget(ctx));
+    QN_SCRATCH(ctx, pooled, count + QN_LANES);
+    QN_SCRATCH(ctx, blended, count + QN_LANES);
+    memset(pooled, 0, (size_t)(count + QN_LANES) * sizeof *pooled);
+    for (int32_t i = 0; i < count; i++)
+        keys[i] = qn_pack_key(cube_map_cell(corner_at(job, (int32_t)keys[i]).face), (int32_t)keys[i]);
+    qn_sort_keys(keys, spare, count);
+
+    int32_t cells = 0;
+    for (int32_t i = 0; i < count; cells++) {
+        qn_dvec3 sum = {0};
+        for (uint64_t cell = keys[i] >> 32; i < count && keys[i] >> 32 == cell; i++) {
+            qn_corner corner = corner_at(job, (int32_t)keys[i]);
+            sum = qn_dvec3_add(sum, qn_dvec3_of(qn_vec3_scale(corner.face.direction, corner.angle)));
+            pooled[cells].face.slack = corner.face.slack;
+            spare[i] = (uint64_t)cells;
+        }
+        pooled[cells].face.direction = qn_dvec3_unit(sum);
+        pooled[cells].angle = (float)sqrt(qn_dvec3_dot(sum, sum));
+    }
+    QN_PICK(job->simd, qn_blend_corners)(pooled, cells, job->least_cosine, blended);
+    for (int32_t i = 0; i < count; i++)
+        job->normals[(int32_t)keys[i]] = blended[spare[i]];
+    return QN_OK;
+}
+
+static qn_status split_crowded_point(qn_context *ctx, const split_job *job, const int32_t *vertices, int32_t count)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    uint64_t *keys;
+    QN_SCRATCH(ctx, keys, 2 * (size_t)count);
+    for (int32_t i = 0; i < count; i++)
+        keys[i] = qn_pack_key(corner_at(job, vertices[i]).shell, vertices[i]);
+    qn_sort_keys(keys, keys + count, count);
+    for (int32_t begin = 0, end = 0; begin < count; begin = end) {
+        while (end < count && keys[end] >> 32 == keys[begin] >> 32)
+            end++;
+        QN_TRY(split_crowded_shell(ctx, job, keys + begin, keys + count, end - begin));
+    }
+    return QN_OK;
+}
+
+static qn_status split_sharp_points(qn_context *ctx, const qn_snapshot *geo, split_job *job)
+{
+    const qn_topology *t = geo->topology;
+    QN_TRY(qn_snapshot_adjacency(ctx, geo, &job->adjacency));
+    job->room = (size_t)QN_MIN(t->vertex_count, CROWD) + 2 * QN_LANES;
+    size_t total = job->room * (size_t)qn_worker_count(ctx, t->point_count, POINT_GRAIN);
+    QN_SCRATCH(ctx, job->corners, total);
+    QN_SCRATCH(ctx, job->blended, total);
+    memset(job->corners, 0, total * sizeof *job->corners);
+    QN_TRY(qn_parallel_for(ctx, t->point_count, POINT_GRAIN, split_points, job));
+
+    const int32_t *offsets = job->adjacency.point_offsets;
+    for (int32_t point = 0, end = job->any_crowd ? t->point_count : 0; point < end; point++) {
+        int32_t count = offsets[point + 1] - offsets[point];
+        if (count > CROWD && job->measured->sharp[point])
+            QN_TRY(split_crowded_point(ctx, job, job->adjacency.point_vertices + offsets[point], count));
+    }
+    return QN_OK;
+}
+
+/* Marks the points whose corners are not all of one shell. */
+static qn_status mark_shell_borders(qn_context *ctx, const qn_topology *t, const int32_t *shells, uint8_t *sharp)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    int32_t *some_shell;
+    QN_SCRATCH(ctx, some_shell, t->point_count);
+    for (int32_t v = 0; v < t->vertex_count; v++)
+        some_shell[t->vertex_points[v]] = shells[v];
+    for (int32_t v = 0; v < t->vertex_count; v++)
+        sharp[t->vertex_points[v]] |= some_shell[t->vertex_points[v]] != shells[v];
+    return QN_OK;
+}
+
+qn_status qn_corner_normals(qn_context *ctx, const qn_snapshot *geo, float cusp, const int32_t *shells,
+                            qn_shading_normals *normals)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    const qn_topology *t = geo->topology;
+    qn_normals_job job;
+    QN_OWNED qn_column *smooth = NULL;
+    QN_TRY(smooth_normals(ctx, geo, &job, &smooth));
+
+    QN_SCRATCH(ctx, job.sharp, t->point_count);
+    memset(job.sharp, 0, (size_t)t->point_count);
+    job.least_smooth_cosine = (float)(qn_sincos_degrees(cusp / 2).cos + 1e-6);
+    QN_TRY(qn_parallel_for(ctx, t->prim_count, QN_GRAIN, QN_PICK(ctx->def.simd, qn_find_sharp_points), &job));
+    if (shells)
+        QN_TRY(mark_shell_borders(ctx, t, shells, job.sharp));
+    if (!memchr(job.sharp, 1, (size_t)t->point_count)) {
+        *normals = (qn_shading_normals){QN_TAKE(smooth), QN_POINT};
+        return QN_OK;
+    }
+
+    QN_OWNED qn_column *corners = NULL;
+    QN_TRY(qn_column_gather(ctx, smooth, t->vertex_points, t->vertex_count, NULL, &corners));
+    split_job split = {.measured = &job, .simd = ctx->def.simd, .shells = shells, .normals = corners->data};
+    split.least_cosine = (float)(qn_sincos_degrees(QN_MIN(cusp + CUSP_ALLOWANCE, 180)).cos - 1e-6);
+    QN_TRY(split_sharp_points(ctx, geo, &split));
+    *normals = (qn_shading_normals){QN_TAKE(corners), QN_VERTEX};
+    return QN_OK;
+}
+
+qn_status qn_vertex_normals(qn_context *ctx, const qn_snapshot *geo, float cusp, const int32_t *shells,
+                            qn_column **normals)
+{
+    qn_shading_normals found;
+    QN_TRY(qn_corner_normals(ctx, geo, cusp, shells, &found));
+    QN_OWNED qn_column *values = found.values;
+    if (found.domain == QN_POINT)
+        return qn_column_gather(ctx, values, geo->topology->vertex_points, geo->topology->vertex_count, NULL, normals);
+    *normals = QN_TAKE(values);
+    return QN_OK;
+}
+
+static qn_vec3 unit_or_up(qn_dvec3 direction)
+{
+    qn_vec3 unit = qn_dvec3_unit(direction);
+    return qn_vec3_dot(unit, unit) > 0 ? unit : (qn_vec3){0, 1, 0};
+}
+
+typedef struct area_job {
+    const qn_snapshot *geo;
+    qn_vec3 *normals; /* per primitive, or null */
+    qn_dvec3 *sums;   /* per chunk */
+} area_job;
+
+static void measure_areas(void *user, qn_chunk chunk)
+{
+    const area_job *job = user;
+    qn_dvec3 sum = {0};
+    for (int32_t prim = chunk.begin; prim < chunk.end; prim++) {
+        qn_dvec3 area = qn_area_vector(job->geo->topology, qn_positions(job->geo), prim);
+        sum = qn_dvec3_add(sum, area);
+        if (job->normals)
+            job->normals[prim] = unit_or_up(area);
+    }
+    job->sums[chunk.index] = sum;
+}
+
+/* One per primitive, or their mean by area for the detail. */
+static qn_status flat_normals(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, qn_column **normals)
+{
+    int32_t prims = geo->topology->prim_count, chunks = qn_chunk_count(prims, FACE_GRAIN);
+    QN_OWNED qn_column *made = NULL;
+    QN_TRY(qn_column_create(ctx, qn_snapshot_count(geo, domain), sizeof(qn_vec3), &made));
+    area_job job = {.geo = geo, .normals = domain == QN_PRIM ? made->data : NULL};
+    QN_SCRATCH(ctx, job.sums, chunks);
+    QN_TRY(qn_parallel_for(ctx, prims, FACE_GRAIN, measure_areas, &job));
+    if (domain == QN_DETAIL) {
+        qn_dvec3 sum = {0};
+        for (int32_t i = 0; i < chunks; i++)
+            sum = qn_dvec3_add(sum, job.sums[i]);
+        *(qn_vec3 *)made->data = unit_or_up(sum);
+    }
+    *normals = QN_TAKE(made);
+    return QN_OK;
+}
+
+qn_status qn_compute_normals(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const qn_creases *creases,
+                             qn_column **normals)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    if (domain == QN_POINT)
+        return smooth_normals(ctx, geo, &(qn_normals_job){0}, normals);
+    if (domain != QN_VERTEX)
+        return flat_normals(ctx, geo, domain, normals);
+    const int32_t *shells;
+    QN_TRY(qn_crease_shells(ctx, geo, creases, &shells));
+    return qn_vertex_normals(ctx, geo, creases->cusp, shells, normals);
+}

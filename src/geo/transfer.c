@@ -1,0 +1,276 @@
+#include "geo/transfer.h"
+
+#include "base/parallel.h"
+#include "geo/members.h"
+
+/* Origins, with what every field of the domain would otherwise work out again. */
+typedef struct plan {
+    qn_origins origins;
+    int32_t count, source_count;
+    const int32_t *heaviest; /* per element, its one or heaviest source, or -1; null for a range */
+} plan;
+
+static int32_t heaviest_entry(const qn_origins *origins, int32_t element)
+{
+    int32_t best = origins->offsets[element], end = origins->offsets[element + 1];
+    if (best == end)
+        return -1;
+    for (int32_t k = best + 1; k < end; k++)
+        if (origins->weights[k] > origins->weights[best])
+            best = k;
+    return best;
+}
+
+typedef struct blend_job {
+    const qn_origins *origins;
+    const qn_field *from;
+    void *to;
+} blend_job;
+
+static void find_heaviest(void *user, qn_chunk chunk)
+{
+    const blend_job *job = user;
+    for (int32_t i = chunk.begin; i < chunk.end; i++) {
+        int32_t entry = heaviest_entry(job->origins, i);
+        ((int32_t *)job->to)[i] = entry < 0 ? -1 : job->origins->sources[entry];
+    }
+}
+
+/* Takes scratch in the caller's scope. */
+static qn_status make_plan(qn_context *ctx, const qn_origins *origins, int32_t count, int32_t source_count, plan *made)
+{
+    *made = (plan){*origins, count, source_count, origins->sources};
+    if (origins->sources && origins->offsets) {
+        int32_t *heaviest;
+        QN_SCRATCH(ctx, heaviest, count);
+        QN_TRY(qn_parallel_for(ctx, count, QN_GRAIN, find_heaviest, &(blend_job){origins, NULL, heaviest}));
+        made->heaviest = heaviest;
+    }
+    return QN_OK;
+}
+
+static bool keeps_all(const plan *p)
+{
+    return !p->heaviest && p->origins.first == 0 && p->count == p->source_count;
+}
+
+static float dot(const float *a, const float *b, int32_t components)
+{
+    float sum = 0;
+    for (int32_t c = 0; c < components; c++)
+        sum += a[c] * b[c];
+    return sum;
+}
+
+/* Makes the first components a unit vector. If the sources cancelled, the heaviest one stands. */
+static void normalise(float *value, const float *heaviest, int32_t components)
+{
+    float length = sqrtf(dot(value, value, components));
+    for (int32_t c = 0; c < components; c++)
+        value[c] = length > 1e-12F ? value[c] / length : heaviest[c];
+}
+
+static void blend_element(const blend_job *job, int32_t element, float *to)
+{
+    const qn_origins *origins = job->origins;
+    const qn_column *from = job->from->values;
+    int32_t components = from->stride / 4, entry = heaviest_entry(origins, element);
+    qn_meaning meaning = job->from->meaning;
+    const float *heaviest = entry < 0 ? job->from->initial.floats : qn_column_at(from, origins->sources[entry]);
+
+    /* Summing differences keeps a value that all sources share exact, so the bake does not split on rounding. */
+    float change[QN_MAX_COMPONENTS] = {0};
+    for (int32_t k = origins->offsets[element]; k < origins->offsets[element + 1]; k++) {
+        const float *value = qn_column_at(from, origins->sources[k]);
+        float sign = meaning == QN_MEANING_QUATERNION && dot(value, heaviest, 4) < 0 ? -1 : 1;
+        for (int32_t c = 0; c < components && k != entry; c++)
+            change[c] += (sign * value[c] - heaviest[c]) * origins->weights[k];
+    }
+    bool changed = false;
+    for (int32_t c = 0; c < components; c++) {
+        to[c] = change[c] == 0 ? heaviest[c] : heaviest[c] + change[c];
+        changed |= change[c] != 0;
+    }
+    if (changed && (meaning == QN_MEANING_NORMAL || meaning == QN_MEANING_TANGENT || meaning == QN_MEANING_QUATERNION))
+        normalise(to, heaviest, meaning == QN_MEANING_QUATERNION ? 4 : 3);
+    if (meaning == QN_MEANING_TANGENT)
+        to[3] = heaviest[3];
+}
+
+static void blend_chunk(void *user, qn_chunk chunk)
+{
+    const blend_job *job = user;
+    for (int32_t i = chunk.begin; i < chunk.end; i++)
+        blend_element(job, i, qn_column_at(job->to, i));
+}
+
+static qn_status carry_values(qn_context *ctx, const plan *p, const qn_field *from, qn_column **to)
+{
+    const qn_column *values = from->values;
+    if (keeps_all(p)) {
+        *to = qn_retain(values);
+        return QN_OK;
+    }
+    bool blends = p->heaviest && p->origins.offsets && (from->type & QN_FLOATS) && !from->blobs;
+    if (p->heaviest && !blends)
+        return qn_column_gather(ctx, values, p->heaviest, p->count, &from->initial, to);
+
+    QN_OWNED qn_column *made = NULL;
+    QN_TRY(qn_column_create(ctx, p->count, values->stride, &made));
+    if (blends) {
+        QN_TRY(qn_parallel_for(ctx, p->count, QN_GRAIN / 4, blend_chunk, &(blend_job){&p->origins, from, made}));
+    } else {
+        int32_t copied = QN_MIN(p->count, values->count - p->origins.first);
+        size_t stride = (size_t)values->stride;
+        qn_parallel_copy(ctx, made->data, qn_column_at(values, p->origins.first), (size_t)copied * stride);
+        qn_parallel_fill(ctx, qn_column_at(made, copied), &from->initial, stride, p->count - copied);
+    }
+    *to = QN_TAKE(made);
+    return QN_OK;
+}
+
+qn_status qn_transfer_attrib(qn_context *ctx, const qn_field *from, const qn_origins *origins, int32_t count,
+                             qn_field *to)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    plan p;
+    qn_column *values;
+    QN_TRY(make_plan(ctx, origins, count, from->values->count, &p));
+    QN_TRY(carry_values(ctx, &p, from, &values));
+    *to = qn_field_share(from);
+    QN_REPLACE(to->values, values);
+    return QN_OK;
+}
+
+static bool keeps_order(const plan *p)
+{
+    for (int32_t i = 0; p->heaviest && i < p->count; i++)
+        if (p->heaviest[i] < (i > 0 ? p->heaviest[i - 1] : 0))
+            return false;
+    return true;
+}
+
+/* The first element whose source is `source` or later, where order is kept. */
+static int32_t first_from(const plan *p, int32_t source)
+{
+    if (!p->heaviest)
+        return QN_MIN(QN_MAX(source - p->origins.first, 0), p->count);
+    int32_t low = 0, high = p->count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (p->heaviest[middle] < source)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static qn_status carry_runs_in_order(qn_context *ctx, const plan *p, const qn_column *from, qn_column **to)
+{
+    const qn_range *runs = from->data;
+    QN_TRY(qn_members_create(ctx, from->count, to));
+    for (int32_t i = 0; i < from->count; i++)
+        qn_runs_append(*to, (qn_range){first_from(p, runs[i].begin), first_from(p, runs[i].end)});
+    return QN_OK;
+}
+
+/* The elements that came from each source, so that a group costs its own size however many there are. */
+typedef struct heirs {
+    int32_t *first; /* per source, or -1 */
+    int32_t *next;  /* per element */
+    uint64_t *keys;
+} heirs;
+
+static qn_status list_heirs(qn_context *ctx, const plan *p, heirs *h)
+{
+    QN_SCRATCH(ctx, h->first, p->source_count);
+    QN_SCRATCH(ctx, h->next, p->count);
+    QN_SCRATCH(ctx, h->keys, p->count);
+    memset(h->first, -1, (size_t)p->source_count * sizeof *h->first);
+    for (int32_t i = p->count - 1; i >= 0; i--) {
+        if (p->heaviest[i] >= 0) {
+            h->next[i] = h->first[p->heaviest[i]];
+            h->first[p->heaviest[i]] = i;
+        }
+    }
+    return QN_OK;
+}
+
+static qn_status carry_runs_to_heirs(qn_context *ctx, const heirs *h, const qn_field *group, qn_column **to)
+{
+    const qn_range *runs = group->values->data;
+    int32_t count = 0;
+    for (int32_t i = 0; i < group->values->count; i++)
+        for (int32_t source = runs[i].begin; source < runs[i].end; source++)
+            for (int32_t heir = h->first[source]; heir >= 0; heir = h->next[heir])
+                h->keys[count++] = (uint64_t)heir;
+    return qn_members_from_keys(ctx, group->domain, h->keys, count, to);
+}
+
+static bool any_on(const qn_table *table, qn_domain domain)
+{
+    for (int32_t i = 0; i < table->count; i++)
+        if (table->fields[i].domain == domain)
+            return true;
+    return false;
+}
+
+static qn_status carry_groups(qn_context *ctx, const plan *p, qn_domain domain, qn_table *groups)
+{
+    if (!any_on(groups, domain))
+        return QN_OK;
+    heirs h = {0};
+    if (!keeps_order(p))
+        QN_TRY(list_heirs(ctx, p, &h));
+    for (qn_field *group = groups->fields; group < groups->fields + groups->count; group++) {
+        if (group->domain != domain)
+            continue;
+        qn_column *members;
+        QN_TRY(qn_check_budget(ctx));
+        QN_TRY(h.keys ? carry_runs_to_heirs(ctx, &h, group, &members)
+                      : carry_runs_in_order(ctx, p, group->values, &members));
+        QN_REPLACE(group->values, members);
+    }
+    return QN_OK;
+}
+
+/* Replaces the fields of one domain, which `geo` still shares with its source. */
+static qn_status carry_domain(qn_context *ctx, const qn_snapshot *source, const qn_origins *origins, qn_domain domain,
+                              qn_snapshot *geo)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    plan p;
+    QN_TRY(make_plan(ctx, origins, qn_snapshot_count(geo, domain), qn_snapshot_count(source, domain), &p));
+    if (keeps_all(&p))
+        return QN_OK;
+    for (qn_field *attrib = geo->attribs.fields; attrib < geo->attribs.fields + geo->attribs.count; attrib++) {
+        if (attrib->domain != domain)
+            continue;
+        qn_column *values;
+        QN_TRY(carry_values(ctx, &p, attrib, &values));
+        QN_REPLACE(attrib->values, values);
+    }
+    return carry_groups(ctx, &p, domain, &geo->groups);
+}
+
+bool qn_transfer_needs(const qn_snapshot *source, qn_domain domain)
+{
+    return any_on(&source->attribs, domain) || any_on(&source->groups, domain) ||
+           (domain == QN_VERTEX && any_on(&source->groups, QN_EDGE));
+}
+
+qn_status qn_transfer(qn_context *ctx, const qn_snapshot *source, const qn_topology *topology,
+                      const qn_origins origins[3], qn_snapshot **geo)
+{
+    QN_OWNED qn_snapshot *made = NULL;
+    QN_TRY(qn_snapshot_copy(ctx, source, &made));
+    QN_REPLACE(made->topology, qn_retain(topology));
+    for (qn_domain domain = QN_POINT; domain <= QN_PRIM; domain++)
+        if (qn_transfer_needs(source, domain))
+            QN_TRY(carry_domain(ctx, source, &origins[domain], domain, made));
+    if (any_on(&source->groups, QN_EDGE))
+        QN_TRY(qn_transfer_edge_groups(ctx, source, origins, made));
+    *geo = QN_TAKE(made);
+    return QN_OK;
+}

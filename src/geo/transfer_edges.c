@@ -1,0 +1,138 @@
+/* Edges have no origins of their own. A new edge lies along an old one if its two ends, between them, came from
+ * exactly the two ends of that one. So copies and the halves of a split stay in a group, and new diagonals stay out. */
+#include "geo/transfer.h"
+
+#include "base/parallel.h"
+#include "geo/members.h"
+
+/* The distinct source points that some elements came from, if there are at most two. */
+typedef struct ends {
+    int32_t points[2];
+    int32_t count; /* 3 for more, or if an element is new */
+} ends;
+
+typedef struct trace_job {
+    const qn_topology *source, *topology;
+    const qn_origins *origins;
+    const uint8_t *in_some_group; /* per source point */
+    uint64_t *old_edges;          /* per vertex, the key of the old edge that its outgoing one lies along, or 0 */
+} trace_job;
+
+static void add_source(const trace_job *job, qn_domain domain, int32_t source, ends *found)
+{
+    if (source < 0 || source >= qn_topology_count(job->source, domain)) {
+        found->count = 3;
+        return;
+    }
+    int32_t point = domain == QN_POINT ? source : job->source->vertex_points[source];
+    if (found->count == 3 || point == found->points[0] || point == found->points[1])
+        return;
+    if (found->count < 2)
+        found->points[found->count] = point;
+    found->count++;
+}
+
+static void add_sources(const trace_job *job, qn_domain domain, int32_t element, ends *found)
+{
+    const qn_origins *origins = &job->origins[domain];
+    if (!origins->sources || !origins->offsets) {
+        add_source(job, domain, origins->sources ? origins->sources[element] : origins->first + element, found);
+        return;
+    }
+    if (origins->offsets[element] == origins->offsets[element + 1])
+        found->count = 3;
+    for (int32_t k = origins->offsets[element]; k < origins->offsets[element + 1]; k++)
+        if (origins->weights[k] != 0)
+            add_source(job, domain, origins->sources[k], found);
+}
+
+static ends trace(const trace_job *job, qn_domain domain, int32_t a, int32_t b)
+{
+    ends found = {{-1, -1}, 0};
+    add_sources(job, domain, a, &found);
+    add_sources(job, domain, b, &found);
+    return found;
+}
+
+static void trace_chunk(void *user, qn_chunk chunk)
+{
+    const trace_job *job = user;
+    const qn_topology *t = job->topology;
+    for (int32_t prim = chunk.begin; prim < chunk.end; prim++) {
+        for (int32_t v = t->offsets[prim]; v < t->offsets[prim + 1]; v++) {
+            int32_t next = qn_next_vertex(t, prim, v);
+            job->old_edges[v] = 0;
+            if (next < 0 || t->vertex_points[v] == t->vertex_points[next])
+                continue;
+            /* Vertices know better where points were merged. A plain range of them says nothing about edges. */
+            ends found = {0};
+            if (job->origins[QN_VERTEX].sources)
+                found = trace(job, QN_VERTEX, v, next);
+            if (found.count != 2)
+                found = trace(job, QN_POINT, t->vertex_points[v], t->vertex_points[next]);
+            if (found.count == 2 && job->in_some_group[found.points[0]] && job->in_some_group[found.points[1]])
+                job->old_edges[v] = qn_edge_key(found.points[0], found.points[1]);
+        }
+    }
+}
+
+static qn_status mark_group_points(qn_context *ctx, const qn_snapshot *source, const uint8_t **marked)
+{
+    uint8_t *mask;
+    QN_SCRATCH(ctx, mask, source->topology->point_count);
+    memset(mask, 0, (size_t)source->topology->point_count);
+    for (int32_t g = 0; g < source->groups.count; g++) {
+        const qn_field *group = &source->groups.fields[g];
+        const qn_edge *edges = group->values->data;
+        for (int32_t i = 0; group->domain == QN_EDGE && i < group->values->count; i++)
+            mask[edges[i].a] = mask[edges[i].b] = 1;
+    }
+    *marked = mask;
+    return QN_OK;
+}
+
+/* Packs the old edges that were found to the front, lists the new edge of each, and returns how many there are. */
+static int32_t pair_edges(const qn_topology *t, uint64_t *old_edges, uint64_t *new_edges)
+{
+    int32_t count = 0;
+    for (int32_t prim = 0; prim < t->prim_count; prim++) {
+        for (int32_t v = t->offsets[prim]; v < t->offsets[prim + 1]; v++) {
+            if (old_edges[v]) {
+                new_edges[count] = qn_edge_key(t->vertex_points[v], t->vertex_points[qn_next_vertex(t, prim, v)]);
+                old_edges[count++] = old_edges[v];
+            }
+        }
+    }
+    return count;
+}
+
+qn_status qn_transfer_edge_groups(qn_context *ctx, const qn_snapshot *source, const qn_origins origins[3],
+                                  qn_snapshot *geo)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    const qn_topology *t = geo->topology;
+    trace_job job = {.source = source->topology, .topology = t, .origins = origins};
+    uint64_t *new_edges, *keys;
+    QN_TRY(mark_group_points(ctx, source, &job.in_some_group));
+    QN_SCRATCH(ctx, job.old_edges, t->vertex_count);
+    QN_SCRATCH(ctx, new_edges, t->vertex_count);
+    QN_TRY(qn_parallel_for(ctx, t->prim_count, QN_GRAIN / 4, trace_chunk, &job));
+    int32_t traced = pair_edges(t, job.old_edges, new_edges);
+    QN_SCRATCH(ctx, keys, traced);
+
+    for (qn_field *group = geo->groups.fields; group < geo->groups.fields + geo->groups.count; group++) {
+        if (group->domain != QN_EDGE)
+            continue;
+        int32_t count = 0;
+        for (int32_t i = 0; i < traced; i++) {
+            uint64_t old = job.old_edges[i];
+            if (qn_find_edge(group->values->data, group->values->count, (int32_t)(old >> 32), (int32_t)old) >= 0)
+                keys[count++] = new_edges[i];
+        }
+        qn_column *members;
+        QN_TRY(qn_check_budget(ctx));
+        QN_TRY(qn_members_from_keys(ctx, QN_EDGE, keys, count, &members));
+        QN_REPLACE(group->values, members);
+    }
+    return QN_OK;
+}
