@@ -51,7 +51,7 @@ QN_INLINE void store_with_margin(qn_node_boxes *boxes, const qn_f8 low[3], const
 {
     qn_f8 size = qn_f8_max(qn_f8_max(high[0] - low[0], high[1] - low[1]), high[2] - low[2]);
     qn_i8 used = qn_f8_less_equal(low[0], high[0]);
-    qn_f8 margin = size * 0x1p-30F + FLT_MIN;
+    qn_f8 margin = size * 0x1p-30F + 2 * FLT_TRUE_MIN;
 #pragma GCC unroll 3
     for (int32_t axis = 0; axis < 3; axis++) {
         boxes->planes[0][axis] = low[axis] - (qn_f8)(used & (qn_i8)(margin + qn_f8_abs(low[axis]) * FLT_EPSILON));
