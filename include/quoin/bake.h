@@ -6,8 +6,10 @@
 
 #include "snapshot.h"
 
-enum { QN_MAX_STREAMS = 4, QN_MAX_CHANNELS = 16 };
+enum { QN_MAX_STREAMS = 4, QN_MAX_CHANNELS = 16, QN_MAX_STRIDE = 2048 };
 
+/* A value is clamped to the range of an integer or normalised format, where NaN is 0, and rounded to the nearest with
+ * ties to even. -0 is written as 0. */
 typedef uint32_t qn_format;
 enum {
     QN_FLOAT32,
@@ -27,7 +29,7 @@ enum {
 /* One field of a GPU vertex. */
 typedef struct qn_channel {
     /* Looked up on vertices, points, primitives, then the detail. A missing `N` is computed with a 60 degree cusp, a
-     * missing `Cd` is white, and anything else that is missing is zero. */
+     * missing `Cd` or `Alpha` is 1, and anything else that is missing is zero. Strings and arrays are refused. */
     const char *attrib;
     qn_format format;
     int32_t components; /* 1 to 4. Those that the attribute lacks are 0, but the fourth of a colour is `Alpha` or 1. */
@@ -47,8 +49,8 @@ enum {
 typedef struct qn_baker_def {
     const qn_channel *channels;
     int32_t channel_count;
-    int32_t strides[QN_MAX_STREAMS]; /* default: up to the end of the stream's last channel */
-    int32_t index_size;              /* 2 or 4 bytes; default: 2 while every index is below 65535 */
+    int32_t strides[QN_MAX_STREAMS]; /* default: up to the end of the stream's last channel. Gaps are zeroed. */
+    int32_t index_size;              /* 2 or 4 bytes; default: 2 up to 65535 vertices, which is all that 2 allows */
     qn_handedness handedness;
     int32_t loose_points; /* also bake the points that no primitive uses; default: only if there are no primitives */
 } qn_baker_def;
@@ -64,26 +66,29 @@ QN_API void qn_baker_destroy(qn_baker *baker);
 typedef uint32_t qn_draw_mode;
 enum { QN_DRAW_TRIANGLES, QN_DRAW_LINES, QN_DRAW_POINTS };
 
-/* The indices of one draw mode and one value of the attribute `material`. */
+/* The indices of one draw mode and one value of the string attribute `material`, which is looked up on primitives and
+ * then the detail. Submeshes come in order of first appearance, and may share vertices. */
 typedef struct qn_submesh {
     const char *material; /* empty if there is none */
     qn_range indices;
-    qn_range vertices; /* holds every vertex that those indices name */
-    qn_box bounds;
+    qn_range vertices; /* from the lowest vertex that those indices name to the highest */
+    qn_box bounds;     /* of `P`, mirrored like the vertices but not rounded to their format */
     qn_draw_mode mode;
     int32_t padding;
 } qn_submesh;
 
 typedef struct qn_bake_size {
-    int32_t vertex_count;
-    /* The most that vertex_count can become until the topology changes or the vertices are packed afresh. */
+    int32_t vertex_count; /* after a rebake, up to a quarter more than are used */
+    /* The most that vertex_count can become until the vertices are packed afresh, which rewrites everything. Buffers of
+     * this size seldom need to grow. */
     int32_t vertex_capacity;
     int32_t index_count;
     int32_t index_size;
     int32_t strides[QN_MAX_STREAMS]; /* 0 for an unused stream */
 } qn_bake_size;
 
-/* Step one: works out the layout of `geo`, and how large the buffers must be. Keeps no reference to `geo`. */
+/* Step one: works out the layout of `geo`, and how large the buffers must be. Keeps no reference to `geo`.
+ * Fails with QN_ERROR_GEOMETRY if a position is not finite. After any failure, the next bake starts from nothing. */
 QN_API qn_status qn_baker_measure(qn_baker *baker, const qn_snapshot *geo, qn_bake_size *size);
 
 typedef struct qn_buffer {
@@ -115,7 +120,8 @@ typedef struct qn_bake_result {
 } qn_bake_result;
 
 /* Step two: writes the geometry that was just measured. It never reads the buffers, so they may be mapped GPU memory.
- * If one is short, it fails with QN_ERROR_TOO_SMALL and writes nothing. */
+ * If one is short, it fails with QN_ERROR_TOO_SMALL and writes nothing; other geometry is QN_ERROR_ARGUMENT. If it is
+ * cancelled, the buffers are part written, and the next write makes up for that. */
 QN_API qn_status qn_baker_write(qn_baker *baker, const qn_snapshot *geo, const qn_bake_target *target,
                                 qn_bake_result *result);
 

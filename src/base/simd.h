@@ -102,6 +102,27 @@ QN_INLINE uint32_t qn_bytes_equal(const void *from, uint8_t byte)
 #endif
 }
 
+/* For output too large to stay in the cache: spares reading the memory that is about to be overwritten. A kernel that
+ * uses it ends with qn_finish_copies_past_cache(). */
+QN_INLINE void qn_copy_past_cache(char *to, const char *from, size_t size)
+{
+    size_t done = 0;
+#ifdef __SSE2__
+    if ((uintptr_t)to % sizeof(qn_f4) == 0)
+        for (; done + sizeof(qn_f4) <= size; done += sizeof(qn_f4))
+            _mm_stream_ps((float *)(to + done), qn_f4_load(from + done));
+#endif
+    if (done < size)
+        memcpy(to + done, from + done, size - done);
+}
+
+QN_INLINE void qn_finish_copies_past_cache(void)
+{
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
+
 /* Eight lanes */
 
 #ifdef __AVX2__
