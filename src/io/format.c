@@ -14,6 +14,8 @@ typedef struct format {
 
 static const format formats[] = {
     {".obj", qn_read_obj, qn_write_obj},
+    {".glb", NULL, qn_write_glb},
+    {".png", NULL, qn_write_png},
 };
 
 typedef enum direction { READ, WRITE } direction;

@@ -1,0 +1,66 @@
+"""Khronos's validator finds nothing wrong in the GLB files that the command line writes.
+
+It needs `npm ci --prefix tests/io/gltf`.
+"""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+QUOIN = Path(os.environ["QUOIN_BUILD"]) / "quoin"
+VALIDATE = Path(__file__).parent / "gltf" / "validate.js"
+
+GRAPHS = {
+    "empty": "box() | delete()",
+    "box": "box()",
+    "painted": 'sphere() | pick(origin: {0.1, 0.2, 5}, direction: {0, 0, -1}) | color(group: "hit", color: {1, 0, 0})',
+    "one_triangle": "polygon(points: {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}})",
+    "no_area": "polygon(points: {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {2, 0, 0}})",
+    "only_points": "points(points: {{0, 0, 0}, {0.1, 0.2, 0.3}})",
+    "mixed": "merge(box(), polygon(points: {{2, 0, 0}, {3, 1, 0}}, closed: false), points(points: {{9, 9, 9}}))",
+    "wide_indices": "grid(rows: 255, columns: 255)",
+    "tiny": "sphere(radius: 1e-20)",
+    "far": "box(center: {1e7, -3e6, 0.1}, size: 3.3)",
+    "long_normals": 'box() | attrib_create(name: "N", value: {0, 7, 1})',
+    "zero_normals": 'box() | attrib_create(name: "N", value: {0, 0, 0})',
+    "bright": "box() | color(color: {4, -1, 0.5})",
+    "everything": """box() | color(color: {1, 0.5, 0})
+        | attrib_create(name: "Alpha", value: 0.5)
+        | attrib_create(name: "tangent", domain: "vertex", value: {2, 0, 0, 0}, group: "0-7")
+        | attrib_create(name: "material", domain: "prim", value: "a \\"b\\"\\n", group: "0-2")""",
+}
+
+LATIN_1_OBJ = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl caf\xe9\nf 1 2 3\nl 1 2\nusemtl b\nf 3 2 1\n"
+
+
+def validate(paths):
+    return subprocess.run(["node", VALIDATE, *paths], capture_output=True, text=True)
+
+
+class Validator(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def write(self, name, *arguments):
+        path = self.folder / f"{name}.glb"
+        run = subprocess.run([QUOIN, *arguments, path], capture_output=True)
+        self.assertEqual(run.returncode, 0, f"{name}: {run.stderr}")
+        return path
+
+    def test_varied_files_are_valid(self):
+        paths = [self.write(name, "cook", "-e", graph, "-o") for name, graph in GRAPHS.items()]
+        (self.folder / "latin.obj").write_bytes(LATIN_1_OBJ)
+        paths.append(self.write("latin", "convert", self.folder / "latin.obj"))
+        run = validate(paths)
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+
+    def test_a_damaged_file_is_caught(self):
+        path = self.write("box", "cook", "-e", "box()", "-o")
+        path.write_bytes(path.read_bytes().replace(b'"max":[0.5', b'"max":[0.4'))
+        self.assertIn("ACCESSOR_MAX_MISMATCH", validate([path]).stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
