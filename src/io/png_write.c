@@ -5,25 +5,41 @@
 #include "io/format.h"
 #include "io/preview/preview.h"
 
+#include <stdlib.h>
+
 enum {
     ROW_SIZE = 3 * QN_PREVIEW_WIDTH,
     FILTERED_SIZE = (1 + ROW_SIZE) * QN_PREVIEW_HEIGHT,
-    FILTER_LEFT = 1,
-    FILTER_UP = 2,
+    FILTER_PAETH = 4,
     CHUNK_HEAD = 8,
     FRAMING_SIZE = 128, /* the signature, and all chunks but for the pixels */
 };
 
-/* Each byte becomes its difference from the one above, or in the top row from the one to its left. */
-static void filter_rows(const uint8_t *restrict rgb, uint8_t *restrict filtered)
+typedef struct picture {
+    uint8_t *rgb; /* follows a row of zeros */
+    uint8_t *filtered;
+} picture;
+
+/* Whichever neighbour is nearest to left + above - corner. */
+static int32_t paeth_guess(int32_t left, int32_t above, int32_t corner)
 {
-    *filtered++ = FILTER_LEFT;
-    for (int32_t i = 0; i < ROW_SIZE; i++)
-        *filtered++ = (uint8_t)(rgb[i] - (i < 3 ? 0 : rgb[i - 3]));
-    for (int32_t row = 1; row < QN_PREVIEW_HEIGHT; row++, rgb += ROW_SIZE) {
-        *filtered++ = FILTER_UP;
-        for (int32_t i = 0; i < ROW_SIZE; i++)
-            *filtered++ = (uint8_t)(rgb[ROW_SIZE + i] - rgb[i]);
+    int32_t from_left = abs(above - corner), from_above = abs(left - corner);
+    int32_t from_corner = abs(left + above - 2 * corner);
+    int32_t other = from_above <= from_corner ? above : corner;
+    return from_left <= QN_MIN(from_above, from_corner) ? left : other;
+}
+
+static void filter_rows(void *job, qn_chunk rows)
+{
+    const picture *image = job;
+    for (int32_t row = rows.begin; row < rows.end; row++) {
+        const uint8_t *bytes = image->rgb + row * ROW_SIZE, *above = bytes - ROW_SIZE;
+        uint8_t *filtered = image->filtered + row * (1 + ROW_SIZE);
+        *filtered++ = FILTER_PAETH;
+        for (int32_t i = 0; i < 3; i++)
+            filtered[i] = (uint8_t)(bytes[i] - above[i]);
+        for (int32_t i = 3; i < ROW_SIZE; i++)
+            filtered[i] = (uint8_t)(bytes[i] - paeth_guess(bytes[i - 3], above[i], above[i - 3]));
     }
 }
 
@@ -72,15 +88,18 @@ static uint8_t *put_header(uint8_t *file)
 qn_status qn_write_png(qn_context *ctx, const qn_snapshot *geo, const char *name, const qn_sink *sink)
 {
     (void)name;
-    uint8_t *rgb, *filtered, *file;
-    QN_SCRATCH(ctx, rgb, ROW_SIZE * QN_PREVIEW_HEIGHT);
-    QN_TRY(qn_render_preview(ctx, geo, rgb));
-    QN_SCRATCH(ctx, filtered, FILTERED_SIZE);
-    QN_SCRATCH(ctx, file, FRAMING_SIZE + qn_deflate_bound(FILTERED_SIZE));
-    filter_rows(rgb, filtered);
+    picture image;
+    QN_SCRATCH(ctx, image.rgb, ROW_SIZE * (1 + QN_PREVIEW_HEIGHT));
+    memset(image.rgb, 0, ROW_SIZE);
+    image.rgb += ROW_SIZE;
+    QN_TRY(qn_render_preview(ctx, geo, image.rgb));
+    QN_SCRATCH(ctx, image.filtered, FILTERED_SIZE);
+    QN_TRY(qn_parallel_for(ctx, QN_PREVIEW_HEIGHT, 64, filter_rows, &image));
 
+    uint8_t *file;
+    QN_SCRATCH(ctx, file, FRAMING_SIZE + qn_deflate_bound(FILTERED_SIZE));
     uint8_t *next = put_header(file);
-    next = close_chunk(next, "IDAT", qn_deflate(filtered, FILTERED_SIZE, next + CHUNK_HEAD));
+    next = close_chunk(next, "IDAT", qn_deflate(image.filtered, FILTERED_SIZE, next + CHUNK_HEAD));
     next = close_chunk(next, "IEND", 0);
     return qn_sink_write(ctx, sink, file, (size_t)(next - file));
 }

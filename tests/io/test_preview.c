@@ -101,12 +101,23 @@ static void edges_show_but_diagonals_do_not(void **state)
     assert_true(green_at(MIDDLE_X, MIDDLE_Y + 20) < green_at(MIDDLE_X + 3, MIDDLE_Y + 20) - 40);
 }
 
-static void hidden_edges_do_not_show(void **state)
+/* A square, and a smaller triangle that faces the other way. */
+static qn_snapshot *square_and_triangle(qn_context *ctx, float z)
 {
-    /* The second face is small, and just behind the first. */
-    const float positions[] = {0, 0, 0, 9, 0, 0, 9, 9, 0, 0, 9, 0, 3, 3, -1e-3F, 6, 3, -1e-3F, 6, 6, -1e-3F};
-    draw(*state, made(*state, (qn_mesh){positions, (int32_t[]){0, 4, 7}, (int32_t[]){0, 1, 2, 3, 4, 5, 6}, NULL, 7, 2}));
+    const float positions[] = {0, 0, 0, 9, 0, 0, 9, 9, 0, 0, 9, 0, 3, 3, z, 4.5F, 7, z, 6, 3, z};
+    return made(ctx, (qn_mesh){positions, (int32_t[]){0, 4, 7}, (int32_t[]){0, 1, 2, 3, 4, 5, 6}, NULL, 7, 2});
+}
+
+static void edges_just_behind_a_face_do_not_show(void **state)
+{
+    draw(*state, square_and_triangle(*state, -1e-3F));
     assert_in_range(contrast_across(), 0, 1);
+}
+
+static void a_hole_shows_in_the_plane_of_its_outline(void **state)
+{
+    draw(*state, square_and_triangle(*state, 0));
+    assert_true(green_at(MIDDLE_X, MIDDLE_Y) < green_at(MIDDLE_X - 200, MIDDLE_Y) - 40);
 }
 
 static void a_dense_mesh_has_no_edges_and_no_cracks(void **state)
@@ -207,7 +218,8 @@ int main(void)
         TEST(a_square_in_any_plane_faces_the_camera),
         TEST(a_face_too_narrow_for_a_pixel_shows_as_a_line),
         TEST(edges_show_but_diagonals_do_not),
-        TEST(hidden_edges_do_not_show),
+        TEST(edges_just_behind_a_face_do_not_show),
+        TEST(a_hole_shows_in_the_plane_of_its_outline),
         TEST(a_dense_mesh_has_no_edges_and_no_cracks),
         TEST(a_flipped_face_is_tinted),
         TEST(colour_shows_from_every_domain),

@@ -2,7 +2,7 @@
  * On any plane one of a pair rises as far as the other falls, so only hollows darken. */
 #include "io/preview/shade.h"
 
-enum { PAIR_COUNT = 48 };
+enum { PAIR_COUNT = 128 };
 
 static const float strength = 1.5F;
 static const float depth_reach = 4 * QN_OCCLUSION_REACH; /* what is further in front than this casts nothing */

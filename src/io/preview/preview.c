@@ -11,8 +11,6 @@ enum { ROWS_PER_CHUNK = 16, LINEAR_STEPS = 8192 };
 _Static_assert(QN_PREVIEW_WIDTH / QN_TILE <= QN_FIRST_ROW_BIT && QN_PREVIEW_HEIGHT / QN_TILE <= 12,
                "a footprint has a bit for each column and row of tiles");
 
-static const qn_vec3 backdrop_middle = {0.118F, 0.140F, 0.180F}, backdrop_corner = {0.052F, 0.063F, 0.086F};
-
 typedef struct preview_job {
     qn_scene scene;
     qn_surface surface;
@@ -20,6 +18,7 @@ typedef struct preview_job {
     qn_layer layer; /* null with no geometry */
     qn_floor ground;
     uint8_t *srgb; /* the byte for each linear step */
+    qn_f4 *slates; /* the backdrop's linear colour for each sRGB level */
     uint8_t *rgb;
 } preview_job;
 
@@ -44,11 +43,21 @@ static void fill_srgb_table(uint8_t *table)
     }
 }
 
-static qn_vec3 backdrop_at(const qn_floor *ground, int32_t column, int32_t row)
+/* The channels step together, or the backdrop's gentle gradient would show as rings of different hues. */
+static void fill_slate_table(qn_f4 *table)
+{
+    for (int32_t level = 0; level < 256; level++)
+        table[level] = (qn_f4){(float)linear_of_srgb((level - 7) / 255.0), (float)linear_of_srgb(level / 255.0),
+                               (float)linear_of_srgb((level + 12) / 255.0)};
+}
+
+static qn_f4 backdrop_at(const preview_job *job, int32_t column, int32_t row)
 {
     float x = (float)column / QN_PREVIEW_WIDTH - 0.5F, y = (float)row / QN_PREVIEW_HEIGHT - 0.6F;
-    qn_vec3 color = qn_vec3_mix(backdrop_middle, backdrop_corner, 1.6F * (x * x + y * y));
-    return ground->shadow ? qn_vec3_scale(color, 1 - qn_floor_shadow_at(ground, column, row)) : color;
+    float brightness = 0.15F - 0.125F * (x * x + y * y);
+    if (job->ground.shadow)
+        brightness *= 1 - qn_floor_shadow_at(&job->ground, column, row);
+    return job->slates[job->srgb[(int32_t)(brightness * LINEAR_STEPS)]];
 }
 
 static void compose_rows(void *user, qn_chunk rows)
@@ -56,10 +65,8 @@ static void compose_rows(void *user, qn_chunk rows)
     const preview_job *job = user;
     for (int32_t pixel = rows.begin * QN_PREVIEW_WIDTH; pixel < rows.end * QN_PREVIEW_WIDTH; pixel++) {
         qn_f4 color = job->layer.colors ? job->layer.colors[pixel] : qn_f4_splat(0);
-        if (color[3] < 1) {
-            qn_vec3 behind = backdrop_at(&job->ground, pixel % QN_PREVIEW_WIDTH, pixel / QN_PREVIEW_WIDTH);
-            color += (qn_f4){behind.x, behind.y, behind.z} * (1 - color[3]);
-        }
+        if (color[3] < 1)
+            color += backdrop_at(job, pixel % QN_PREVIEW_WIDTH, pixel / QN_PREVIEW_WIDTH) * (1 - color[3]);
         color = qn_f4_min(qn_f4_max(color, qn_f4_splat(0)), qn_f4_splat(1)) * (float)LINEAR_STEPS + 0.5F;
         for (int32_t channel = 0; channel < 3; channel++)
             job->rgb[3 * pixel + channel] = job->srgb[(int32_t)color[channel]];
@@ -156,6 +163,8 @@ qn_status qn_render_preview(qn_context *ctx, const qn_snapshot *geo, uint8_t *rg
     if (geo->topology->point_count > 0)
         QN_TRY(render_geometry(ctx, shadable, &job));
     QN_SCRATCH(ctx, job.srgb, LINEAR_STEPS + 1);
+    QN_SCRATCH(ctx, job.slates, 256);
     fill_srgb_table(job.srgb);
+    fill_slate_table(job.slates);
     return qn_parallel_for(ctx, QN_PREVIEW_HEIGHT, ROWS_PER_CHUNK, compose_rows, &job);
 }

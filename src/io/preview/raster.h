@@ -88,6 +88,17 @@ static inline const int32_t *qn_triangle_vertices(const qn_scene *scene, int32_t
     return (const int32_t *)scene->triangles->corners->data + 3 * (size_t)triangle;
 }
 
+typedef struct qn_screen_triangle {
+    qn_vec3 a, b, c;
+} qn_screen_triangle;
+
+static inline qn_screen_triangle qn_triangle_on_screen(const qn_scene *scene, int32_t triangle)
+{
+    const int32_t *vertices = qn_triangle_vertices(scene, triangle);
+    return (qn_screen_triangle){qn_vertex_on_screen(scene, vertices[0]), qn_vertex_on_screen(scene, vertices[1]),
+                     qn_vertex_on_screen(scene, vertices[2])};
+}
+
 /* Twice the area on screen; positive for a front face. */
 static inline float qn_screen_area(qn_vec3 a, qn_vec3 b, qn_vec3 c)
 {

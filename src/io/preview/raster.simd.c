@@ -123,8 +123,9 @@ static void draw_stroke(qn_tile *tile, qn_vec3 a, qn_vec3 b, float radius, int32
     }
 }
 
-/* An edge inks only the samples that show its own face, which hides hidden lines with no depth test. */
-static void ink_edge(qn_tile *tile, qn_vec3 a, qn_vec3 b, float strength, int32_t prim)
+/* An edge inks only the samples that show its own face, which hides hidden lines with no depth test. In a plane
+ * nothing is hidden, so there it inks any face. */
+static void ink_edge(const qn_scene *scene, qn_tile *tile, qn_vec3 a, qn_vec3 b, float strength, int32_t prim)
 {
     area box = area_near(tile, a, b, b, ink_reach);
     if (is_empty(box))
@@ -134,8 +135,8 @@ static void ink_edge(qn_tile *tile, qn_vec3 a, qn_vec3 b, float strength, int32_
         for (int32_t column = columns.begin; column < columns.end; column++) {
             qn_pixel_samples *pixel = pixel_at(tile, column, row);
             qn_f8 ink = qn_f8_min((ink_reach - nearest_on(a, b, column, row).distance) * 1.4F, qn_f8_splat(1));
-            qn_i8 is_own = qn_i8_equal(pixel->prim, qn_i8_splat(prim));
-            pixel->ink = qn_f8_select(is_own, qn_f8_max(pixel->ink, ink * strength), pixel->ink);
+            qn_i8 shows = scene->view.is_flat ? qn_f8_less(pixel->depth, qn_f8_splat(1)) : qn_i8_equal(pixel->prim, qn_i8_splat(prim));
+            pixel->ink = qn_f8_select(shows, qn_f8_max(pixel->ink, ink * strength), pixel->ink);
         }
     }
 }
@@ -146,18 +147,32 @@ static qn_range triangles_of(const qn_scene *scene, int32_t prim)
                       qn_first_triangle(scene->triangles, scene->geo->topology, prim + 1)};
 }
 
-static void draw_face(const qn_scene *scene, qn_tile *tile, int32_t prim)
+static float face_area(const qn_scene *scene, int32_t prim)
 {
     qn_range triangles = triangles_of(scene, prim);
+    float sum = 0;
     for (int32_t triangle = triangles.begin; triangle < triangles.end; triangle++) {
-        const int32_t *vertices = qn_triangle_vertices(scene, triangle);
-        qn_vec3 a = qn_vertex_on_screen(scene, vertices[0]), b = qn_vertex_on_screen(scene, vertices[1]),
-                c = qn_vertex_on_screen(scene, vertices[2]);
-        float size = qn_screen_area(a, b, c);
+        qn_screen_triangle at = qn_triangle_on_screen(scene, triangle);
+        sum += fabsf(qn_screen_area(at.a, at.b, at.c));
+    }
+    return sum / 2;
+}
+
+static void draw_face(const qn_scene *scene, qn_tile *tile, int32_t prim)
+{
+    float front = front_lift, back = 0;
+    if (scene->view.is_flat) { /* the smaller face lies on top, so that the contour of a hole shows */
+        back = front_lift / (1 + face_area(scene, prim));
+        front = 1.01F * back;
+    }
+    qn_range triangles = triangles_of(scene, prim);
+    for (int32_t triangle = triangles.begin; triangle < triangles.end; triangle++) {
+        qn_screen_triangle at = qn_triangle_on_screen(scene, triangle);
+        float size = qn_screen_area(at.a, at.b, at.c);
         if (size > 0)
-            fill_triangle(tile, a, b, c, front_lift, prim, triangle);
+            fill_triangle(tile, at.a, at.b, at.c, front, prim, triangle);
         else if (size < 0)
-            fill_triangle(tile, a, c, b, 0, prim, triangle);
+            fill_triangle(tile, at.a, at.c, at.b, back, prim, triangle);
     }
 }
 
@@ -181,20 +196,14 @@ static void draw_dot(const qn_scene *scene, qn_tile *tile, int32_t point)
 /* Edges fade as their face narrows to a few pixels, or a dense mesh would be all ink. */
 static float edge_strength(const qn_scene *scene, int32_t prim)
 {
-    qn_range vertices = qn_prim_vertices(scene->geo->topology, prim), triangles = triangles_of(scene, prim);
-    float double_area = 0, perimeter = 0;
-    for (int32_t triangle = triangles.begin; triangle < triangles.end; triangle++) {
-        const int32_t *corners = qn_triangle_vertices(scene, triangle);
-        double_area += fabsf(qn_screen_area(qn_vertex_on_screen(scene, corners[0]),
-                                            qn_vertex_on_screen(scene, corners[1]),
-                                            qn_vertex_on_screen(scene, corners[2])));
-    }
+    qn_range vertices = qn_prim_vertices(scene->geo->topology, prim);
+    float perimeter = 0;
     for (int32_t vertex = vertices.begin; vertex < vertices.end; vertex++) {
         qn_vec3 side = qn_vec3_sub(qn_vertex_on_screen(scene, qn_segment_end(scene, prim, vertex)),
                                    qn_vertex_on_screen(scene, vertex));
         perimeter += sqrtf(side.x * side.x + side.y * side.y);
     }
-    float beyond_tiny = 2 * double_area / perimeter - 2;
+    float beyond_tiny = 4 * face_area(scene, prim) / perimeter - 2;
     return beyond_tiny > 0 ? beyond_tiny / (beyond_tiny + 6) : 0;
 }
 
@@ -203,7 +212,7 @@ static void ink_face(const qn_scene *scene, qn_tile *tile, int32_t prim)
     float strength = edge_strength(scene, prim);
     qn_range vertices = qn_prim_vertices(scene->geo->topology, prim);
     for (int32_t vertex = vertices.begin; vertex < vertices.end && strength > 0; vertex++)
-        ink_edge(tile, qn_vertex_on_screen(scene, vertex),
+        ink_edge(scene, tile, qn_vertex_on_screen(scene, vertex),
                  qn_vertex_on_screen(scene, qn_segment_end(scene, prim, vertex)), strength, prim);
 }
 

@@ -7,7 +7,7 @@ static uint32_t tile_bits(float low, float high, int32_t size)
     return first <= last ? (2U << last) - (1U << first) : 0;
 }
 
-static uint32_t footprint(const qn_scene *scene, qn_f4 low, qn_f4 high, float margin)
+QN_INLINE uint32_t footprint(const qn_scene *scene, qn_f4 low, qn_f4 high, float margin)
 {
     return tile_bits(low[0] - margin, high[0] + margin, scene->width) |
            tile_bits(low[1] - margin, high[1] + margin, scene->height) << QN_FIRST_ROW_BIT;

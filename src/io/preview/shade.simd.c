@@ -76,8 +76,8 @@ QN_INLINE qn_vec3 shade_face(const qn_scene *scene, const qn_surface *surface, f
 {
     const qn_view *view = &scene->view;
     const int32_t *vertices = qn_triangle_vertices(scene, spot.part);
-    qn_vec3 a = qn_vertex_on_screen(scene, vertices[0]), b = qn_vertex_on_screen(scene, vertices[1]),
-            c = qn_vertex_on_screen(scene, vertices[2]);
+    qn_screen_triangle corners = qn_triangle_on_screen(scene, spot.part);
+    qn_vec3 a = corners.a, b = corners.b, c = corners.c;
     qn_vec3 weights = {true_weight(view, qn_screen_area(spot.at, b, c), a),
                        true_weight(view, qn_screen_area(spot.at, c, a), b),
                        true_weight(view, qn_screen_area(spot.at, a, b), c)};

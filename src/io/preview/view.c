@@ -1,6 +1,7 @@
 /* Chooses the camera: a three-quarter view, unless that would show the geometry edge-on or end-on. */
 #include "io/preview/view.h"
 
+#include "base/simd.h"
 #include "io/preview/preview.h"
 
 static const qn_dvec3 three_quarter = {0.4915, 0.4226, 0.7615};
@@ -83,17 +84,17 @@ static void aim(qn_view *view, qn_dvec3 toward_camera)
 static void zoom_to_fit(qn_view *view, const qn_snapshot *geo)
 {
     const qn_vec3 *positions = qn_positions(geo);
-    qn_box seen = qn_box_empty();
+    qn_f4 low = qn_f4_splat(INFINITY), high = -low;
     for (int32_t point = 0; point < geo->topology->point_count; point++) {
         qn_vec3 at = qn_project(view, positions[point]);
-        seen = qn_box_union(seen, (qn_box){{at.x, at.y}, {at.x, at.y}});
+        low = qn_f4_min(low, (qn_f4){at.x, at.y});
+        high = qn_f4_max(high, (qn_f4){at.x, at.y});
     }
-    double across = (seen.max[0] - seen.min[0]) / QN_PREVIEW_WIDTH;
-    double down = (seen.max[1] - seen.min[1]) / QN_PREVIEW_HEIGHT;
+    double across = (high[0] - low[0]) / QN_PREVIEW_WIDTH, down = (high[1] - low[1]) / QN_PREVIEW_HEIGHT;
     double extent = QN_MAX(across, down);
     view->zoom = extent > 0 ? filled_share / extent : 1;
-    view->x = (QN_PREVIEW_WIDTH - view->zoom * (seen.min[0] + seen.max[0])) / 2;
-    view->y = (QN_PREVIEW_HEIGHT - view->zoom * (seen.min[1] + seen.max[1])) / 2;
+    view->x = (QN_PREVIEW_WIDTH - view->zoom * (low[0] + high[0])) / 2;
+    view->y = (QN_PREVIEW_HEIGHT - view->zoom * (low[1] + high[1])) / 2;
 }
 
 qn_view qn_frame_view(const qn_snapshot *geo, const qn_box *bounds)
@@ -104,7 +105,7 @@ qn_view qn_frame_view(const qn_snapshot *geo, const qn_box *bounds)
     shape size = measure_shape(geo, view.center);
     view.radius = size.length > 0 ? length_of(diagonal) / 2 : 1;
     view.is_needle = size.width <= size.length / QN_PREVIEW_WIDTH;
-    view.is_flat = !view.is_needle && size.thickness <= size.width / QN_PREVIEW_WIDTH;
+    view.is_flat = !view.is_needle && size.thickness <= 2e-5 * size.width;
     aim(&view, choose_eye(&size, &view));
     zoom_to_fit(&view, geo);
     return view;

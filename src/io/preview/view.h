@@ -22,7 +22,7 @@ qn_view qn_frame_view(const qn_snapshot *geo, const qn_box *bounds);
 static inline qn_vec3 qn_project(const qn_view *view, qn_vec3 position)
 {
     qn_dvec3 offset = qn_dvec3_sub(qn_dvec3_of(position), view->center);
-    double height = qn_dvec3_dot(offset, qn_dvec3_of(view->eye));
+    double height = view->is_flat ? 0 : qn_dvec3_dot(offset, qn_dvec3_of(view->eye));
     double scale = view->zoom / (view->radius - view->perspective * height);
     return (qn_vec3){(float)(view->x + scale * qn_dvec3_dot(offset, qn_dvec3_of(view->right))),
                      (float)(view->y - scale * qn_dvec3_dot(offset, qn_dvec3_of(view->up))), (float)(scale * height)};
