@@ -3,7 +3,7 @@
 
 #include "base/sort.h"
 
-enum { END_OF_BLOCK = 256, SYMBOL_COUNT = 286, MAX_CODE_LENGTH = 15, MIN_RUN = 12, MAX_RUN = 257 };
+enum { END_OF_BLOCK = 256, SYMBOL_COUNT = 286, MAX_CODE_LENGTH = 15, MIN_RUN = 6, MAX_RUN = 257 };
 
 typedef struct bit_writer {
     uint8_t *next;

@@ -172,8 +172,9 @@ static void describe_accessors(qn_json *json, const glb *file)
     qn_json_print(json, ",\"accessors\":[");
     for (int32_t i = 0; i < file->attribute_count; i++) {
         const qn_channel *channel = &file->channels[i];
-        qn_json_print(json, "%s{\"bufferView\":%d,\"byteOffset\":%d,\"componentType\":%d,\"count\":%d,\"type\":\"VEC%d\"",
-                      comma(i), channel->stream, channel->offset, GL_FLOAT, file->size.vertex_count, channel->components);
+        qn_json_print(
+            json, "%s{\"bufferView\":%d,\"byteOffset\":%d,\"componentType\":%d,\"count\":%d,\"type\":\"VEC%d\"",
+            comma(i), channel->stream, channel->offset, GL_FLOAT, file->size.vertex_count, channel->components);
         if (i == 0) {
             qn_json_print(json, ",\"min\":");
             qn_json_floats(json, file->result.bounds.min, 3);
@@ -184,7 +185,8 @@ static void describe_accessors(qn_json *json, const glb *file)
     }
     for (int32_t part = 0; part < file->result.submesh_count; part++) {
         qn_range indices = file->result.submeshes[part].indices;
-        qn_json_print(json, ",{\"bufferView\":%d,\"byteOffset\":%zu,\"componentType\":%d,\"count\":%d,\"type\":\"SCALAR\"}",
+        qn_json_print(json,
+                      ",{\"bufferView\":%d,\"byteOffset\":%zu,\"componentType\":%d,\"count\":%d,\"type\":\"SCALAR\"}",
                       file->stream_count, (size_t)indices.begin * (size_t)file->size.index_size,
                       file->size.index_size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, indices.end - indices.begin);
     }

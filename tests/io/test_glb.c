@@ -126,7 +126,8 @@ static void attributes_of_the_wrong_type_are_left_out(void **state)
 
 static void material_names_stay_text(void **state)
 {
-    const char *const names[] = {"a\"b\\\n", "caf\xc3\xa9 \xf0\x9f\x8c\xb2", "\xe9!", "\xed\xa0\x80", "%s\xc0\xaf", "\xe9!"};
+    const char *const names[] = {"a\"b\\\n", "caf\xc3\xa9 \xf0\x9f\x8c\xb2", "\xe9!", "\xed\xa0\x80", "%s\xc0\xaf",
+                                 "\xe9!"};
     save(*state, with(*state, cube_at(*state, 0, 1), QN_PRIM, "material", QN_STRING, names));
     assert_int_equal(times_said("\"indices\""), 5);
     assert_int_equal(times_said("\"a\\\"b\\\\\\u000a\""), 1);

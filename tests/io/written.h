@@ -107,5 +107,6 @@ static inline qn_snapshot *sheet(qn_context *ctx, int32_t side, float roughness)
 static inline qn_snapshot *one_of_each(qn_context *ctx)
 {
     const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 2, 1, 0, 3, 1, 0, 4, 0.1F, -7};
-    return made(ctx, (qn_mesh){positions, (int32_t[]){0, 3, 6}, (int32_t[]){0, 1, 2, 3, 4, 5}, (uint8_t[]){0, 1}, 7, 2});
+    return made(ctx,
+                (qn_mesh){positions, (int32_t[]){0, 3, 6}, (int32_t[]){0, 1, 2, 3, 4, 5}, (uint8_t[]){0, 1}, 7, 2});
 }

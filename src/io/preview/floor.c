@@ -43,7 +43,8 @@ static void blur_and_transpose(const float *from, int32_t radius, float *to)
     for (int32_t row = 0; row < SIZE; row++, from += SIZE) {
         float sum = 0;
         for (int32_t column = -radius; column < SIZE; column++) {
-            sum += (column + radius < SIZE ? from[column + radius] : 0) - (column > radius ? from[column - radius - 1] : 0);
+            sum += (column + radius < SIZE ? from[column + radius] : 0) -
+                   (column > radius ? from[column - radius - 1] : 0);
             if (column >= 0)
                 to[column * SIZE + row] = sum * scale;
         }
@@ -111,7 +112,8 @@ float qn_floor_shadow_at(const qn_floor *ground, int32_t column, int32_t row)
     qn_vec3 backward = qn_vec3_sub(camera->eye, qn_vec3_scale(through, (float)camera->perspective));
     qn_vec3 hit = qn_vec3_add(through, qn_vec3_scale(backward, ((float)ground->level - through.y) / backward.y));
 
-    float x = (SIZE - 1) / 2.0F + hit.x * (float)ground->density, y = (SIZE - 1) / 2.0F - hit.z * (float)ground->density;
+    float x = (SIZE - 1) / 2.0F + hit.x * (float)ground->density,
+          y = (SIZE - 1) / 2.0F - hit.z * (float)ground->density;
     if (!(backward.y > 0 && x >= 0 && x < SIZE - 1 && y >= 0 && y < SIZE - 1))
         return 0;
     const float *texel = ground->shadow + (int32_t)y * SIZE + (int32_t)x;

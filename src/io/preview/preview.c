@@ -151,7 +151,8 @@ static qn_status render_geometry(qn_context *ctx, const qn_snapshot *geo, previe
     QN_TRY(qn_scene_project(ctx, scene));
     QN_TRY(qn_parallel_for(ctx, qn_tile_count(scene), 1, render_tile, job));
     QN_TRY(qn_check_budget(ctx)); /* a tile that was stopped is incomplete */
-    return qn_parallel_for(ctx, QN_PREVIEW_HEIGHT, ROWS_PER_CHUNK, QN_PICK(ctx->def.simd, qn_occlude_rows), &job->layer);
+    return qn_parallel_for(ctx, QN_PREVIEW_HEIGHT, ROWS_PER_CHUNK, QN_PICK(ctx->def.simd, qn_occlude_rows),
+                           &job->layer);
 }
 
 qn_status qn_render_preview(qn_context *ctx, const qn_snapshot *geo, uint8_t *rgb)

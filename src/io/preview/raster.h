@@ -96,7 +96,7 @@ static inline qn_screen_triangle qn_triangle_on_screen(const qn_scene *scene, in
 {
     const int32_t *vertices = qn_triangle_vertices(scene, triangle);
     return (qn_screen_triangle){qn_vertex_on_screen(scene, vertices[0]), qn_vertex_on_screen(scene, vertices[1]),
-                     qn_vertex_on_screen(scene, vertices[2])};
+                                qn_vertex_on_screen(scene, vertices[2])};
 }
 
 /* Twice the area on screen; positive for a front face. */

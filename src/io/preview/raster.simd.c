@@ -135,7 +135,8 @@ static void ink_edge(const qn_scene *scene, qn_tile *tile, qn_vec3 a, qn_vec3 b,
         for (int32_t column = columns.begin; column < columns.end; column++) {
             qn_pixel_samples *pixel = pixel_at(tile, column, row);
             qn_f8 ink = qn_f8_min((ink_reach - nearest_on(a, b, column, row).distance) * 1.4F, qn_f8_splat(1));
-            qn_i8 shows = scene->view.is_flat ? qn_f8_less(pixel->depth, qn_f8_splat(1)) : qn_i8_equal(pixel->prim, qn_i8_splat(prim));
+            qn_i8 shows = scene->view.is_flat ? qn_f8_less(pixel->depth, qn_f8_splat(1))
+                                              : qn_i8_equal(pixel->prim, qn_i8_splat(prim));
             pixel->ink = qn_f8_select(shows, qn_f8_max(pixel->ink, ink * strength), pixel->ink);
         }
     }

@@ -144,7 +144,8 @@ QN_INLINE qn_f4 shade_pixel(const qn_scene *scene, const qn_surface *surface, co
     while (waiting) {
         int32_t lane = __builtin_ctz(waiting);
         fragment spot = {.prim = pixel->prim[lane], .part = pixel->part[lane]};
-        qn_i8 alike = qn_i8_equal(pixel->prim, qn_i8_splat(spot.prim)) & qn_i8_equal(pixel->part, qn_i8_splat(spot.part));
+        qn_i8 alike =
+            qn_i8_equal(pixel->prim, qn_i8_splat(spot.prim)) & qn_i8_equal(pixel->part, qn_i8_splat(spot.part));
         float count = (float)__builtin_popcount(qn_i8_bits(alike));
         waiting &= ~qn_i8_bits(alike);
 
