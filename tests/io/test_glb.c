@@ -66,11 +66,19 @@ static void indices_widen_before_one_would_be_65535(void **state)
 
 static void faces_lines_and_loose_points_share_vertices_and_bounds(void **state)
 {
-    save(*state, one_of_each(*state));
+    save(*state, made(*state, one_of_each()));
     assert_int_equal(times_said("\"POSITION\":0"), 3);
     assert_true(times_said("\"mode\":4") && times_said("\"mode\":1") && times_said("\"mode\":0"));
     assert_int_equal(times_said("\"min\":[0,0,-7],\"max\":[4,1,0]"), 1);
     assert_int_equal(times_said("\"name\":\"default\""), 1);
+}
+
+static void bounds_cover_primitives_too_short_to_draw(void **state)
+{
+    const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 5, 0, 0, 0, 6, 0, 0, 0, 7};
+    save(*state, made(*state, (qn_mesh){positions, (int32_t[]){0, 3, 5, 6}, (int32_t[]){0, 1, 2, 3, 4, 5},
+                                        (uint8_t[]){0, 0, 1}, 6, 3}));
+    assert_int_equal(times_said("\"count\":6,\"type\":\"VEC3\",\"min\":[0,0,0],\"max\":[5,6,7]"), 1);
 }
 
 static void normals_are_made_unit(void **state)
@@ -159,14 +167,10 @@ static void the_bytes_are_the_same_on_any_machine(void **state)
     assert_same_bits(hash_of_a_rough_sheet);
 }
 
-static qn_status write_glb(qn_context *ctx, void *geo)
-{
-    return try_writing(ctx, geo, "a.glb", &file);
-}
-
 static void running_out_of_memory_is_an_error(void **state)
 {
-    fail_each_allocation(write_glb, keep(one_of_each(*state)));
+    (void)state;
+    fail_each_allocation(write_one_of_each, "a.glb");
 }
 
 int main(void)
@@ -176,6 +180,7 @@ int main(void)
         TEST(a_cube_has_24_vertices_and_12_triangles),
         TEST(indices_widen_before_one_would_be_65535),
         TEST(faces_lines_and_loose_points_share_vertices_and_bounds),
+        TEST(bounds_cover_primitives_too_short_to_draw),
         TEST(normals_are_made_unit),
         TEST(v_counts_from_the_top),
         TEST(colours_are_clamped_with_a_warning),

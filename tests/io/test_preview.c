@@ -48,11 +48,11 @@ static int32_t count_bright(void)
     return count;
 }
 
-/* Of the middle row's 500 middle pixels. */
+/* Of the middle row's 400 middle pixels. */
 static int32_t contrast_across(void)
 {
     int32_t low = 255, high = 0;
-    for (int32_t x = MIDDLE_X - 250; x < MIDDLE_X + 250; x++) {
+    for (int32_t x = MIDDLE_X - 200; x < MIDDLE_X + 200; x++) {
         int32_t green = green_at(x, MIDDLE_Y + 20);
         low = green < low ? green : low;
         high = green > high ? green : high;
@@ -162,7 +162,7 @@ static void given_normals_change_the_shading(void **state)
 static void lines_and_loose_points_show_beside_faces(void **state)
 {
     const float colors[] = {1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1};
-    draw(*state, with(*state, one_of_each(*state), QN_POINT, "Cd", QN_FLOAT3, colors));
+    draw(*state, with(*state, made(*state, one_of_each()), QN_POINT, "Cd", QN_FLOAT3, colors));
     assert_true(count_mostly(0) > 1000);
     assert_in_range(count_mostly(1), 100, 1000);
     assert_in_range(count_mostly(2), 40, 150);
@@ -200,14 +200,10 @@ static void the_bytes_are_the_same_on_any_machine(void **state)
     assert_same_bits(hash_of_a_rough_sheet);
 }
 
-static qn_status write_png(qn_context *ctx, void *geo)
-{
-    return try_writing(ctx, geo, "a.png", &file);
-}
-
 static void running_out_of_memory_is_an_error(void **state)
 {
-    fail_each_allocation(write_png, keep(one_of_each(*state)));
+    (void)state;
+    fail_each_allocation(write_one_of_each, "a.png");
 }
 
 int main(void)

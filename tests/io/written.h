@@ -104,9 +104,23 @@ static inline qn_snapshot *sheet(qn_context *ctx, int32_t side, float roughness)
 }
 
 /* A triangle, a polyline of two segments and a loose point. */
-static inline qn_snapshot *one_of_each(qn_context *ctx)
+static inline qn_mesh one_of_each(void)
 {
-    const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 2, 1, 0, 3, 1, 0, 4, 0.1F, -7};
-    return made(ctx,
-                (qn_mesh){positions, (int32_t[]){0, 3, 6}, (int32_t[]){0, 1, 2, 3, 4, 5}, (uint8_t[]){0, 1}, 7, 2});
+    static const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 2, 1, 0, 3, 1, 0, 4, 0.1F, -7};
+    static const int32_t offsets[] = {0, 3, 6}, points[] = {0, 1, 2, 3, 4, 5};
+    static const uint8_t open[] = {0, 1};
+    return (qn_mesh){positions, offsets, points, open, 7, 2};
+}
+
+/* For fail_each_allocation(). */
+static inline qn_status write_one_of_each(qn_context *ctx, void *name)
+{
+    static written file;
+    qn_mesh mesh = one_of_each();
+    qn_snapshot *geo = NULL;
+    qn_status status = qn_snapshot_create(ctx, &mesh, &geo);
+    if (status == QN_OK)
+        status = try_writing(ctx, geo, name, &file);
+    qn_snapshot_release(geo);
+    return status;
 }

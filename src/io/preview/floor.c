@@ -106,14 +106,13 @@ qn_status qn_cast_floor_shadow(qn_context *ctx, const qn_scene *scene, const qn_
 float qn_floor_shadow_at(const qn_floor *ground, int32_t column, int32_t row)
 {
     const qn_view *camera = &ground->camera;
-    float scale = 1 / (float)camera->zoom;
-    qn_vec3 through = qn_vec3_add(qn_vec3_scale(camera->right, ((float)column + 0.5F - (float)camera->x) * scale),
-                                  qn_vec3_scale(camera->up, ((float)camera->y - (float)row - 0.5F) * scale));
-    qn_vec3 backward = qn_vec3_sub(camera->eye, qn_vec3_scale(through, (float)camera->perspective));
-    qn_vec3 hit = qn_vec3_add(through, qn_vec3_scale(backward, ((float)ground->level - through.y) / backward.y));
+    qn_dvec3 through = qn_add_scaled((qn_dvec3){0}, camera->right, (column + 0.5 - camera->x) / camera->zoom);
+    through = qn_add_scaled(through, camera->up, (camera->y - row - 0.5) / camera->zoom);
+    qn_dvec3 backward = qn_add_scaled(camera->eye, through, -camera->perspective);
+    qn_dvec3 hit = qn_add_scaled(through, backward, (ground->level - through.y) / backward.y);
 
-    float x = (SIZE - 1) / 2.0F + hit.x * (float)ground->density,
-          y = (SIZE - 1) / 2.0F - hit.z * (float)ground->density;
+    float x = (float)((SIZE - 1) / 2.0 + hit.x * ground->density);
+    float y = (float)((SIZE - 1) / 2.0 - hit.z * ground->density);
     if (!(backward.y > 0 && x >= 0 && x < SIZE - 1 && y >= 0 && y < SIZE - 1))
         return 0;
     const float *texel = ground->shadow + (int32_t)y * SIZE + (int32_t)x;

@@ -68,8 +68,8 @@ QN_INLINE qn_vec3 view_normal(const qn_view *view, qn_vec3 normal)
     if (!(squared > 0 && isfinite(squared)))
         return (qn_vec3){0, 0, 1};
     double scale = 1 / sqrt(squared);
-    normal = (qn_vec3){(float)(n.x * scale), (float)(n.y * scale), (float)(n.z * scale)};
-    return (qn_vec3){qn_vec3_dot(normal, view->right), qn_vec3_dot(normal, view->up), qn_vec3_dot(normal, view->eye)};
+    return (qn_vec3){(float)(qn_dvec3_dot(n, view->right) * scale), (float)(qn_dvec3_dot(n, view->up) * scale),
+                     (float)(qn_dvec3_dot(n, view->eye) * scale)};
 }
 
 QN_INLINE qn_vec3 shade_face(const qn_scene *scene, const qn_surface *surface, fragment spot)

@@ -13,19 +13,16 @@ typedef struct shape {
     double length, width, thickness;
 } shape;
 
-static qn_dvec3 add_scaled(qn_dvec3 a, qn_dvec3 b, double factor)
-{
-    return (qn_dvec3){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
-}
-
-static qn_dvec3 unit(qn_dvec3 a)
-{
-    return qn_dvec3_of(qn_dvec3_unit(a));
-}
-
 static double length_of(qn_dvec3 a)
 {
     return sqrt(qn_dvec3_dot(a, a));
+}
+
+/* A float's precision would hide the thickness of nearly flat geometry. */
+static qn_dvec3 unit(qn_dvec3 a)
+{
+    double length = length_of(a);
+    return length > 0 ? qn_add_scaled((qn_dvec3){0}, a, 1 / length) : a;
 }
 
 /* The longest offset from `origin` to a point, once its parts along two perpendicular axes are taken out. An axis
@@ -44,8 +41,8 @@ static qn_dvec3 longest_offset(const qn_snapshot *geo, qn_dvec3 origin, qn_dvec3
             longest = offset;
         }
     }
-    longest = add_scaled(longest, first, -qn_dvec3_dot(longest, first));
-    return add_scaled(longest, second, -qn_dvec3_dot(longest, second));
+    longest = qn_add_scaled(longest, first, -qn_dvec3_dot(longest, first));
+    return qn_add_scaled(longest, second, -qn_dvec3_dot(longest, second));
 }
 
 static shape measure_shape(const qn_snapshot *geo, qn_dvec3 center)
@@ -62,11 +59,11 @@ static shape measure_shape(const qn_snapshot *geo, qn_dvec3 center)
 static qn_dvec3 choose_eye(const shape *size, const qn_view *view)
 {
     double facing = qn_dvec3_dot(three_quarter, size->normal);
-    qn_dvec3 front = add_scaled((qn_dvec3){0}, size->normal, facing < 0 ? -1 : 1);
+    qn_dvec3 front = qn_add_scaled((qn_dvec3){0}, size->normal, facing < 0 ? -1 : 1);
     if (view->is_flat)
         return front;
     if (!view->is_needle && size->thickness < 0.25 * size->width && fabs(facing) < 0.7)
-        return add_scaled(three_quarter, front, 1.2 * (0.9 - fabs(facing)));
+        return qn_add_scaled(three_quarter, front, 1.2 * (0.9 - fabs(facing)));
 
     bool is_end_on = size->width < 0.3 * size->length && fabs(qn_dvec3_dot(three_quarter, size->along)) > 0.85;
     return is_end_on ? (qn_dvec3){-three_quarter.z, three_quarter.y, three_quarter.x} : three_quarter;
@@ -76,9 +73,9 @@ static void aim(qn_view *view, qn_dvec3 toward_camera)
 {
     qn_dvec3 eye = unit(toward_camera);
     qn_dvec3 upward = fabs(eye.y) > 0.99 ? (qn_dvec3){0, 0, -1} : (qn_dvec3){0, 1, 0};
-    view->eye = qn_dvec3_unit(eye);
-    view->right = qn_dvec3_unit(qn_dvec3_cross(upward, eye));
-    view->up = qn_dvec3_unit(qn_dvec3_cross(eye, qn_dvec3_of(view->right)));
+    view->eye = eye;
+    view->right = unit(qn_dvec3_cross(upward, eye));
+    view->up = qn_dvec3_cross(eye, view->right);
 }
 
 static void zoom_to_fit(qn_view *view, const qn_snapshot *geo)
@@ -101,7 +98,7 @@ qn_view qn_frame_view(const qn_snapshot *geo, const qn_box *bounds)
 {
     qn_dvec3 low = {bounds->min[0], bounds->min[1], bounds->min[2]};
     qn_dvec3 diagonal = qn_dvec3_sub((qn_dvec3){bounds->max[0], bounds->max[1], bounds->max[2]}, low);
-    qn_view view = {.center = add_scaled(low, diagonal, 0.5), .perspective = 0.18, .zoom = 1};
+    qn_view view = {.center = qn_add_scaled(low, diagonal, 0.5), .perspective = 0.18, .zoom = 1};
     shape size = measure_shape(geo, view.center);
     view.radius = size.length > 0 ? length_of(diagonal) / 2 : 1;
     view.is_needle = size.width <= size.length / QN_PREVIEW_WIDTH;
