@@ -8,6 +8,7 @@
 #include "detail.h"
 #include "io.h"
 #include "op.h"
+#include "operators.h"
 #include "query.h"
 #include "snapshot.h"
 #include "spatial.h"

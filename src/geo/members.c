@@ -136,6 +136,32 @@ int32_t qn_find_edge(const qn_edge *edges, int32_t count, int32_t a, int32_t b)
     return -1;
 }
 
+void qn_invert_mask(uint8_t *mask, int32_t count)
+{
+    int32_t i = 0;
+    for (; i + 16 <= count; i += 16)
+        qn_f4_store(mask + i, (qn_f4)((qn_bytes)qn_f4_load(mask + i) ^ 1));
+    for (; i < count; i++)
+        mask[i] ^= 1;
+}
+
+static int32_t find_byte(const uint8_t *mask, uint8_t value, int32_t at, int32_t end)
+{
+    for (; at < end; at += 16) {
+        uint32_t found = qn_bytes_equal(mask + at, value);
+        if (found)
+            return QN_MIN(at + __builtin_ctz(found), end);
+    }
+    return end;
+}
+
+bool qn_next_run(const uint8_t *mask, uint8_t value, int32_t end, qn_range *run)
+{
+    run->begin = find_byte(mask, value, run->end, end);
+    run->end = find_byte(mask, !value, run->begin, end);
+    return run->begin < end;
+}
+
 enum { PACK_GRAIN = 4 * QN_GRAIN };
 
 typedef struct pack_job {
@@ -203,4 +229,28 @@ void qn_touch_members(qn_context *ctx, qn_column *column, const qn_column *runs)
     }
     for (int32_t i = 0; i < runs->count; i++)
         qn_column_touch(ctx, column, ((const qn_range *)runs->data)[i]);
+}
+
+qn_status qn_copy_members(qn_context *ctx, qn_column **to, const qn_column *from, const qn_column *runs)
+{
+    QN_TRY(qn_column_own(ctx, to, 0));
+    for (const qn_range *run = runs->data; run < (const qn_range *)runs->data + runs->count; run++)
+        memcpy(qn_column_at(*to, run->begin), qn_column_at(from, run->begin),
+               (size_t)(run->end - run->begin) * (size_t)from->stride);
+    qn_touch_members(ctx, *to, runs);
+    return QN_OK;
+}
+
+qn_status qn_fill_members(qn_context *ctx, qn_column **to, const void *value, const qn_column *runs)
+{
+    QN_TRY(qn_column_own(ctx, to, 0));
+    for (const qn_range *run = runs->data; run < (const qn_range *)runs->data + runs->count; run++) {
+        int32_t count = run->end - run->begin;
+        if (count < QN_GRAIN)
+            qn_fill(qn_column_at(*to, run->begin), value, (size_t)(*to)->stride, (size_t)count);
+        else
+            qn_parallel_fill(ctx, qn_column_at(*to, run->begin), value, (size_t)(*to)->stride, count);
+    }
+    qn_touch_members(ctx, *to, runs);
+    return QN_OK;
 }

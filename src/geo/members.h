@@ -22,6 +22,10 @@ void qn_runs_paint(const qn_column *runs, uint8_t *mask, uint8_t value);
 /* Announces that the members of `column` were written; all of it if `runs` is null. */
 void qn_touch_members(qn_context *ctx, qn_column *column, const qn_column *runs);
 
+/* These write the members of *to, first making it a column that nothing shares. They change nothing if they fail. */
+qn_status qn_copy_members(qn_context *ctx, qn_column **to, const qn_column *from, const qn_column *runs);
+qn_status qn_fill_members(qn_context *ctx, qn_column **to, const void *value, const qn_column *runs);
+
 int32_t qn_runs_total(const qn_column *runs);
 
 /* The first run that ends after `element`, or the count of runs. */
@@ -35,6 +39,11 @@ static inline uint64_t qn_edge_key(int32_t a, int32_t b)
 
 /* The place of the edge between two points, in either order, or -1. */
 int32_t qn_find_edge(const qn_edge *edges, int32_t count, int32_t a, int32_t b);
+
+void qn_invert_mask(uint8_t *mask, int32_t count);
+
+/* Moves `run` to the next run of `value` in the mask, from run->end up to `end`. Returns false if there is none. */
+bool qn_next_run(const uint8_t *mask, uint8_t value, int32_t end, qn_range *run);
 
 /* Numbers the set bytes of a mask. Both arrays are blocks. */
 typedef struct qn_packing {

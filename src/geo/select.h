@@ -7,8 +7,8 @@
 /* Whether the pattern is empty or `*`. */
 bool qn_pattern_is_everything(const char *pattern);
 
-/* The domain of the first group that the pattern names, or `otherwise`. */
-qn_domain qn_pattern_domain(qn_context *ctx, const qn_snapshot *geo, const char *pattern, qn_domain otherwise);
+/* Changes *domain to that of the first group that the pattern names, unless that name is a group there too. */
+qn_status qn_pattern_domain(qn_context *ctx, const qn_snapshot *geo, const char *pattern, qn_domain *domain);
 
 /* The mask is scratch of the caller's scope. */
 qn_status qn_select_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const char *pattern,
@@ -17,3 +17,7 @@ qn_status qn_select_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain doma
 /* Takes constant time for everything, and for one group of the same domain. */
 qn_status qn_select(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const char *pattern,
                     qn_column **members);
+
+/* Gives a mask on another domain, in scratch of the caller's scope. An element is selected if it has a selected vertex,
+ * and a vertex if its point, primitive or outgoing edge is. But from points, an edge needs both. */
+qn_status qn_convert_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain from, qn_domain to, uint8_t **mask);

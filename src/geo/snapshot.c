@@ -70,6 +70,15 @@ qn_field *qn_lookup_attrib(const qn_snapshot *geo, const char *name)
     return found;
 }
 
+qn_status qn_fail_no_attrib(qn_context *ctx, const qn_snapshot *geo, const char *name)
+{
+    qn_suggestion suggestion = {.typed = name};
+    for (int32_t i = 0; i < geo->attribs.count; i++)
+        qn_suggestion_offer(&suggestion, geo->attribs.fields[i].name);
+    qn_set_error(ctx, QN_ERROR_NOT_FOUND, "there is no attribute '%s'", name);
+    return qn_error_suggest(ctx, &suggestion);
+}
+
 void qn_remove_attribs_named(qn_snapshot *geo, const char *name)
 {
     for (qn_domain domain = QN_POINT; domain <= QN_DETAIL; domain++)

@@ -45,6 +45,9 @@ static inline qn_vec3 *qn_positions(const qn_snapshot *geo)
 /* The attribute of that name on vertices, or else points, primitives or the detail; or null. */
 qn_field *qn_lookup_attrib(const qn_snapshot *geo, const char *name);
 
+/* Sets the error for a name that was not found, with a suggestion. */
+qn_status qn_fail_no_attrib(qn_context *ctx, const qn_snapshot *geo, const char *name);
+
 /* From every domain. Not for `P`. */
 void qn_remove_attribs_named(qn_snapshot *geo, const char *name);
 

@@ -5,6 +5,18 @@
 
 /* clang-format off */
 #define QN_BUILTIN_OPS(X) \
+    X(box) \
+    X(sphere) \
+    X(grid) \
+    X(polygon) \
+    X(points) \
+    X(transform) \
+    X(merge) \
+    X(delete) \
+    X(normals) \
+    X(color) \
+    X(attrib_create) \
+    X(group) \
     /* end */
 /* clang-format on */
 

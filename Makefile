@@ -1,0 +1,39 @@
+# CMake does the building. These are the commands that people type.
+.PHONY: all demo test bench generate lint sanitize clean configure
+
+all: configure
+	cmake --build build --target quoin_cli quoin_shared paint_sphere
+
+demo: all
+	build/quoin cook examples/paint_sphere.quoin -o build/demo.glb -o build/demo.png
+	@echo "Wrote build/demo.glb and build/demo.png"
+
+test: configure
+	scripts/install test
+	cmake --build build
+	ctest --test-dir build --output-on-failure --parallel 2
+
+bench: configure
+	cmake --build build --target quoin-bench
+	bench/compare.py $(CASES)
+
+generate: configure
+	cmake --build build --target describe
+	scripts/install lint
+	build/describe header | clang-format --assume-filename=operators.h > include/quoin/operators.h
+	build/describe reference > docs/operator-reference.md
+
+lint: configure
+	scripts/install lint
+	scripts/lint
+
+sanitize:
+	scripts/install build test
+	scripts/sanitize
+
+clean:
+	rm -rf build
+
+configure:
+	@scripts/install build
+	@[ -f build/build.ninja ] || cmake -S . -B build -G Ninja -DQUOIN_TESTS=ON

@@ -1,0 +1,50 @@
+/* The benchmark's harness and shared inputs. peers/README.md defines every input and case. */
+#pragma once
+
+#include "quoin/quoin.h"
+
+#include <stdbool.h>
+
+/* Every case. `X(name)` stands for `void bench_name(qn_context *ctx)`. */
+/* clang-format off */
+#define BENCH_CASES(X) \
+    X(sphere) \
+    X(transform) \
+    X(normals_point) \
+    X(normals_cusp) \
+    X(delete) \
+    X(edit_churn) \
+    X(compile) \
+    /* end */
+/* clang-format on */
+
+#define DECLARE_CASE(name) void bench_##name(qn_context *ctx);
+BENCH_CASES(DECLARE_CASE)
+
+/* Ends the program if the call failed. */
+void must(qn_context *ctx, qn_status status);
+void *must_allocate(size_t count, size_t size);
+
+/* The best milliseconds of up to 30 runs of `work`. `prepare` comes before each, is not timed and may be null; it is
+ * where a case drops its last result and any cached data. */
+double best_ms(qn_context *ctx, void (*prepare)(void *user), void (*work)(void *user), void *user);
+
+/* Prints a row as the peers do: case, who, threads, milliseconds and result counts. `who` is "quoin", or the name of a
+ * baseline that the case times as well. Quoin's rows add the memory in use before, at the peak of and after the last
+ * run. */
+__attribute__((format(printf, 5, 6))) void report(qn_context *ctx, const char *name, const char *who, double ms,
+                                                  const char *counts, ...);
+
+/* Times one operator on a fresh copy of `input`, which it takes over, and reports the counts of the result. */
+void time_operator(qn_context *ctx, const char *name, qn_snapshot *input, qn_status (*run)(qn_context *ctx, qn_snapshot **geo));
+
+uint32_t hash(uint32_t i);
+float rnd(uint32_t i);
+
+/* Positions only. With --shuffle, points and faces come in a random order. */
+qn_snapshot *make_grid(qn_context *ctx, int32_t n);
+qn_snapshot *make_sphere(qn_context *ctx, int32_t segments, int32_t rings);
+extern bool shuffle_inputs;
+
+/* Topology and positions in new memory, with no derived data. */
+qn_snapshot *fresh_copy(qn_context *ctx, const qn_snapshot *geo);

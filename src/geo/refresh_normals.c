@@ -1,0 +1,82 @@
+/* Keeps `N` true after part of a mesh has moved. */
+#include "base/parallel.h"
+#include "base/random.h"
+#include "geo/members.h"
+#include "geo/normals.h"
+#include "geo/select.h"
+
+typedef struct refresh_job {
+    const qn_topology *topology;
+    const uint8_t *moved;
+    uint8_t *bent; /* per primitive */
+    const qn_vec3 *old;
+    int32_t *shells;
+} refresh_job;
+
+static void find_bent_faces(void *user, qn_chunk chunk)
+{
+    const refresh_job *job = user;
+    const qn_topology *t = job->topology;
+    for (int32_t prim = chunk.begin; prim < chunk.end; prim++) {
+        qn_range face = qn_prim_vertices(t, prim);
+        int32_t moved = 0;
+        for (int32_t v = face.begin; v < face.end; v++)
+            moved += job->moved[t->vertex_points[v]];
+        job->bent[prim] = moved > 0 && moved < face.end - face.begin && !qn_prim_is_open(t, prim);
+    }
+}
+
+static void shells_from_old_normals(void *user, qn_chunk chunk)
+{
+    const refresh_job *job = user;
+    for (int32_t v = chunk.begin; v < chunk.end; v++) {
+        qn_vec3 normal = qn_vec3_add(job->old[v], (qn_vec3){0}); /* makes every zero positive */
+        job->shells[v] = (int32_t)qn_hash_bytes(&normal, sizeof normal, 0);
+    }
+}
+
+static qn_status fresh_normals(qn_context *ctx, const qn_snapshot *geo, const qn_field *old, qn_column **fresh)
+{
+    if (old->domain != QN_VERTEX)
+        return qn_compute_normals(ctx, geo, old->domain, NULL, fresh);
+    refresh_job job = {.old = old->values->data};
+    QN_SCRATCH(ctx, job.shells, old->values->count);
+    QN_TRY(qn_parallel_for(ctx, old->values->count, QN_GRAIN, shells_from_old_normals, &job));
+    return qn_vertex_normals(ctx, geo, 180, job.shells, fresh);
+}
+
+static qn_status refresh(qn_context *ctx, const qn_snapshot *geo, uint8_t *bent, qn_field *normals)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    QN_OWNED qn_column *fresh = NULL;
+    QN_OWNED qn_column *stale = NULL;
+    QN_TRY(fresh_normals(ctx, geo, normals, &fresh));
+    uint8_t *mask = bent;
+    if (normals->domain <= QN_VERTEX) {
+        QN_TRY(qn_convert_mask(ctx, geo, QN_PRIM, QN_POINT, &mask));
+        QN_TRY(qn_convert_mask(ctx, geo, QN_POINT, normals->domain, &mask));
+    }
+    if (normals->domain == QN_DETAIL)
+        QN_TRY(qn_runs_from_range(ctx, (qn_range){0, 1}, &stale));
+    else
+        QN_TRY(qn_runs_from_mask(ctx, mask, fresh->count, &stale));
+    return qn_copy_members(ctx, &normals->values, fresh, stale);
+}
+
+qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved)
+{
+    if (!qn_lookup_attrib(geo, "N"))
+        return QN_OK;
+    QN_SCRATCH_SCOPE(ctx);
+    refresh_job job = {.topology = geo->topology, .moved = moved};
+    QN_SCRATCH(ctx, job.bent, geo->topology->prim_count);
+    QN_TRY(qn_parallel_for(ctx, geo->topology->prim_count, QN_GRAIN, find_bent_faces, &job));
+    bool any_bent = memchr(job.bent, 1, (size_t)geo->topology->prim_count);
+    for (qn_domain domain = QN_POINT; domain <= QN_DETAIL; domain++) {
+        qn_field *normals = qn_table_find(&geo->attribs, domain, "N");
+        if (normals && normals->type == QN_FLOAT3 &&
+            (any_bent || (domain == QN_DETAIL && geo->topology->prim_count > 0)))
+            QN_TRY(refresh(ctx, geo, job.bent, normals));
+    }
+    return QN_OK;
+}

@@ -1,0 +1,325 @@
+#include "geo/select.h"
+
+#include "base/parallel.h"
+#include "geo/adjacency.h"
+#include "geo/members.h"
+#include "geo/pattern.h"
+
+typedef struct selection {
+    qn_context *ctx;
+    const qn_snapshot *geo;
+    qn_domain domain;
+    int32_t count;
+    uint8_t *mask;
+} selection;
+
+bool qn_pattern_is_everything(const char *pattern)
+{
+    static const char spaces[] = " \t\r\n\v\f";
+    pattern += strspn(pattern, spaces);
+    pattern += *pattern == '*';
+    return pattern[strspn(pattern, spaces)] == '\0';
+}
+
+/* An empty one, in scratch. */
+static qn_status start_selection(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, selection *s)
+{
+    const qn_edge *edges;
+    *s = (selection){.ctx = ctx, .geo = geo, .domain = domain, .count = qn_snapshot_count(geo, domain)};
+    if (domain == QN_EDGE)
+        QN_TRY(qn_snapshot_edges(ctx, geo, &edges, &s->count));
+    QN_SCRATCH(ctx, s->mask, s->count);
+    memset(s->mask, 0, (size_t)s->count);
+    return QN_OK;
+}
+
+typedef struct convert_job {
+    const qn_topology *topology;
+    const qn_edge_list *edges;
+    qn_domain from, to;
+    const uint8_t *from_mask;
+    uint8_t *to_mask;
+} convert_job;
+
+/* The element of `domain` that a vertex belongs to, or -1. */
+QN_INLINE int32_t element_at(const convert_job *job, qn_domain domain, int32_t prim, int32_t v)
+{
+    const int32_t *points = job->topology->vertex_points;
+    if (domain != QN_EDGE)
+        return domain == QN_POINT ? points[v] : domain == QN_VERTEX ? v : prim;
+    int32_t next = qn_next_vertex(job->topology, prim, v);
+    return next < 0 ? -1 : qn_edge_number(job->edges, points[v], points[next]);
+}
+
+static void convert_through_vertices(void *user, qn_chunk chunk)
+{
+    const convert_job job = *(convert_job *)user;
+    for (int32_t prim = chunk.begin; prim < chunk.end; prim++) {
+        if (job.from == QN_PRIM && !job.from_mask[prim])
+            continue;
+        for (int32_t v = job.topology->offsets[prim], end = job.topology->offsets[prim + 1]; v < end; v++) {
+            int32_t from = element_at(&job, job.from, prim, v);
+            int32_t to = from >= 0 && job.from_mask[from] ? element_at(&job, job.to, prim, v) : -1;
+            if (to >= 0)
+                qn_mark(job.to_mask, to, 1);
+        }
+    }
+}
+
+static void convert_between_points_and_edges(void *user, qn_chunk chunk)
+{
+    const convert_job job = *(convert_job *)user;
+    for (int32_t i = chunk.begin; i < chunk.end; i++) {
+        qn_edge edge = job.edges->edges[i];
+        if (job.to == QN_EDGE) {
+            job.to_mask[i] = job.from_mask[edge.a] & job.from_mask[edge.b];
+        } else if (job.from_mask[i]) {
+            qn_mark(job.to_mask, edge.a, 1);
+            qn_mark(job.to_mask, edge.b, 1);
+        }
+    }
+}
+
+qn_status qn_convert_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain from, qn_domain to, uint8_t **mask)
+{
+    if (from == to)
+        return QN_OK;
+    selection converted;
+    QN_TRY(start_selection(ctx, geo, to, &converted));
+    convert_job job = {
+        .topology = geo->topology, .from = from, .to = to, .from_mask = *mask, .to_mask = converted.mask};
+    *mask = converted.mask;
+    if (from == QN_DETAIL) {
+        memset(converted.mask, job.from_mask[0], (size_t)converted.count);
+        return QN_OK;
+    }
+    if (from == QN_EDGE || to == QN_EDGE)
+        QN_TRY(qn_edges_of(ctx, geo, &job.edges));
+    if (job.edges && (from == QN_POINT || to == QN_POINT))
+        return qn_parallel_for(ctx, job.edges->count, 4 * QN_GRAIN, convert_between_points_and_edges, &job);
+    return qn_parallel_for(ctx, geo->topology->prim_count, QN_GRAIN, convert_through_vertices, &job);
+}
+
+/* Sets the selection to `value` wherever `mask`, on its own domain, equals `wanted`. */
+static qn_status paint_mask(const selection *s, qn_domain domain, uint8_t *mask, uint8_t wanted, uint8_t value)
+{
+    QN_TRY(qn_convert_mask(s->ctx, s->geo, domain, s->domain, &mask));
+    const uint64_t ones = 0x0101010101010101U, flip = wanted ? 0 : ones;
+    int32_t i = 0;
+    for (uint64_t where, bytes; i + 8 <= s->count; i += 8) {
+        memcpy(&where, mask + i, sizeof where);
+        memcpy(&bytes, s->mask + i, sizeof bytes);
+        bytes = value ? bytes | (where ^ flip) : bytes & ~(where ^ flip);
+        memcpy(s->mask + i, &bytes, sizeof bytes);
+    }
+    for (; i < s->count; i++)
+        s->mask[i] = mask[i] == wanted ? value : s->mask[i];
+    return QN_OK;
+}
+
+static void paint_numbers(const selection *s, const qn_term *term, uint8_t value)
+{
+    int64_t direction = term->last < term->first ? -1 : 1;
+    for (int32_t i = QN_MIN(term->first, term->last); i <= QN_MAX(term->first, term->last) && i < s->count; i++)
+        if (term->keep >= term->step || (i - term->first) * direction % term->step < term->keep)
+            s->mask[i] = value;
+}
+
+static qn_status paint_edge(const selection *s, int32_t a, int32_t b, uint8_t value)
+{
+    const qn_edge_list *edges;
+    QN_TRY(qn_edges_of(s->ctx, s->geo, &edges));
+    int32_t number = QN_MAX(a, b) < s->geo->topology->point_count ? qn_edge_number(edges, a, b) : -1;
+    if (number >= 0)
+        s->mask[number] = value;
+    return QN_OK;
+}
+
+static qn_status paint_part_of_prim(const selection *s, const qn_term *term, uint8_t value)
+{
+    const qn_topology *t = s->geo->topology;
+    if (term->first >= t->prim_count || term->last >= t->offsets[term->first + 1] - t->offsets[term->first])
+        return QN_OK;
+    int32_t v = t->offsets[term->first] + term->last, next = qn_next_vertex(t, term->first, v);
+    if (term->kind == QN_TERM_PRIM_EDGE)
+        return next < 0 ? QN_OK : paint_edge(s, t->vertex_points[v], t->vertex_points[next], value);
+    s->mask[v] = value;
+    return QN_OK;
+}
+
+/* Where one name is a group on several domains, the one on the selection's own domain wins. */
+static bool term_picks(const qn_snapshot *geo, const qn_term *term, const qn_field *group, qn_domain own)
+{
+    return qn_term_names(term, group->name) && (group->domain == own || !qn_table_find(&geo->groups, own, group->name));
+}
+
+static qn_status paint_groups(const selection *s, const qn_term *term, qn_domain own, uint8_t value)
+{
+    for (const qn_field *group = s->geo->groups.fields; group < s->geo->groups.fields + s->geo->groups.count; group++) {
+        if (group->domain != s->domain || !term_picks(s->geo, term, group, own))
+            continue;
+        const qn_edge *edges = group->values->data;
+        if (s->domain != QN_EDGE)
+            qn_runs_paint(group->values, s->mask, value);
+        else
+            for (int32_t i = 0; i < group->values->count; i++)
+                QN_TRY(paint_edge(s, edges[i].a, edges[i].b, value));
+    }
+    return QN_OK;
+}
+
+/* Paints what the term says about the selection's domain. `own` is the domain of the whole pattern. */
+static qn_status paint_directly(const selection *s, const qn_term *term, qn_domain own, uint8_t value)
+{
+    switch (term->kind) {
+    case QN_TERM_ALL:
+        memset(s->mask, value, (size_t)s->count);
+        return QN_OK;
+    case QN_TERM_NUMBERS:
+        paint_numbers(s, term, value);
+        return QN_OK;
+    case QN_TERM_POINT_PAIR:
+        return paint_edge(s, term->first, term->last, value);
+    case QN_TERM_PRIM_EDGE:
+    case QN_TERM_PRIM_VERTEX:
+        return paint_part_of_prim(s, term, value);
+    default:
+        return paint_groups(s, term, own, value);
+    }
+}
+
+/* A bit for each domain that the term speaks of. */
+static qn_status domains_of(const selection *s, const qn_term *term, uint32_t *domains)
+{
+    if (term->kind != QN_TERM_NAME && term->kind != QN_TERM_NAME_SET) {
+        bool of_edges = term->kind == QN_TERM_POINT_PAIR || term->kind == QN_TERM_PRIM_EDGE;
+        *domains = 1U << (of_edges ? QN_EDGE : term->kind == QN_TERM_PRIM_VERTEX ? QN_VERTEX : s->domain);
+        return QN_OK;
+    }
+    const qn_table *groups = &s->geo->groups;
+    *domains = 0;
+    for (int32_t i = 0; i < groups->count; i++)
+        *domains |= (uint32_t)term_picks(s->geo, term, &groups->fields[i], s->domain) << groups->fields[i].domain;
+    if (*domains)
+        return QN_OK;
+    qn_suggestion suggestion = {.typed = term->text};
+    for (int32_t i = 0; i < groups->count; i++)
+        qn_suggestion_offer(&suggestion, groups->fields[i].name);
+    qn_set_error(s->ctx, QN_ERROR_NOT_FOUND, "there is no group '%s'", term->text);
+    return qn_error_suggest(s->ctx, &suggestion);
+}
+
+static qn_status paint_term(const selection *s, const qn_term *term, uint8_t value)
+{
+    QN_SCRATCH_SCOPE(s->ctx);
+    selection other = {.domain = s->domain};
+    if (term->kind == QN_TERM_TEST) {
+        QN_TRY(qn_run_test(s->ctx, s->geo, term->text, &other.domain, &other.mask));
+        return paint_mask(s, other.domain, other.mask, 1, value);
+    }
+    uint32_t domains;
+    QN_TRY(domains_of(s, term, &domains));
+    for (qn_domain domain = QN_POINT; domain <= QN_EDGE; domain++) {
+        if (!(domains >> domain & 1))
+            continue;
+        if (domain == s->domain) {
+            QN_TRY(paint_directly(s, term, s->domain, value));
+            continue;
+        }
+        QN_TRY(start_selection(s->ctx, s->geo, domain, &other));
+        QN_TRY(paint_directly(&other, term, s->domain, 1));
+        QN_TRY(paint_mask(s, domain, other.mask, 1, value));
+    }
+    return QN_OK;
+}
+
+static qn_status apply_term(const selection *s, const qn_term *term)
+{
+    QN_TRY(qn_check_budget(s->ctx));
+    if (!term->inverts)
+        return paint_term(s, term, !term->removes);
+    QN_SCRATCH_SCOPE(s->ctx);
+    selection matched;
+    QN_TRY(start_selection(s->ctx, s->geo, s->domain, &matched));
+    QN_TRY(paint_term(&matched, term, 1));
+    return paint_mask(s, s->domain, matched.mask, 0, !term->removes);
+}
+
+qn_status qn_select_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const char *pattern, uint8_t **mask)
+{
+    selection s;
+    QN_TRY(start_selection(ctx, geo, domain, &s));
+    QN_SCRATCH_SCOPE(ctx);
+    qn_pattern parsed;
+    QN_TRY(qn_parse_pattern(ctx, qn_pattern_is_everything(pattern) ? "*" : pattern, &parsed));
+    for (int32_t i = 0; i < parsed.count; i++)
+        QN_TRY(apply_term(&s, &parsed.terms[i]));
+    *mask = s.mask;
+    return QN_OK;
+}
+
+static qn_status edges_from_mask(qn_context *ctx, const qn_snapshot *geo, const uint8_t *mask, qn_column **members)
+{
+    const qn_edge_list *all;
+    QN_TRY(qn_edges_of(ctx, geo, &all));
+    int32_t count = 0;
+    for (int32_t i = 0; i < all->count; i++)
+        count += mask[i];
+    QN_TRY(qn_members_create(ctx, count, members));
+    for (int32_t i = 0; i < all->count; i++)
+        if (mask[i])
+            ((qn_edge *)(*members)->data)[(*members)->count++] = all->edges[i];
+    return QN_OK;
+}
+
+qn_status qn_select(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const char *pattern, qn_column **members)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    if (domain != QN_EDGE && (domain == QN_DETAIL || qn_pattern_is_everything(pattern)))
+        return qn_runs_from_range(ctx, (qn_range){0, qn_snapshot_count(geo, domain)}, members);
+
+    qn_pattern parsed;
+    QN_TRY(qn_parse_pattern(ctx, pattern, &parsed));
+    const qn_term *term = parsed.terms;
+    if (parsed.count == 1 && term->kind == QN_TERM_NAME && !term->inverts && !term->removes &&
+        !strpbrk(term->text, "*?[")) {
+        const qn_field *group = qn_table_find(&geo->groups, domain, term->text);
+        if (group) {
+            *members = qn_retain(group->values);
+            return QN_OK;
+        }
+    }
+    uint8_t *mask;
+    QN_TRY(qn_select_mask(ctx, geo, domain, pattern, &mask));
+    if (domain == QN_EDGE)
+        return edges_from_mask(ctx, geo, mask, members);
+    return qn_runs_from_mask(ctx, mask, qn_snapshot_count(geo, domain), members);
+}
+
+qn_status qn_pattern_domain(qn_context *ctx, const qn_snapshot *geo, const char *pattern, qn_domain *domain)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    qn_pattern parsed;
+    QN_TRY(qn_parse_pattern(ctx, pattern, &parsed));
+    for (const qn_term *term = parsed.terms; term < parsed.terms + parsed.count; term++) {
+        for (const qn_field *group = geo->groups.fields; group < geo->groups.fields + geo->groups.count; group++) {
+            if (term_picks(geo, term, group, *domain)) {
+                *domain = group->domain;
+                return QN_OK;
+            }
+        }
+    }
+    return QN_OK;
+}
+
+qn_status qn_snapshot_select(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const char *pattern,
+                             uint8_t *selected)
+{
+    QN_ENTER(ctx);
+    if (domain > QN_PRIM)
+        return qn_fail(ctx, QN_ERROR_ARGUMENT, "only points, vertices and prims can be selected into a mask");
+    uint8_t *mask;
+    QN_TRY(qn_select_mask(ctx, geo, domain, pattern, &mask));
+    qn_parallel_copy(ctx, selected, mask, (size_t)qn_snapshot_count(geo, domain));
+    return QN_OK;
+}

@@ -1,0 +1,42 @@
+/* What generators share. */
+#pragma once
+
+#include "base/simd.h"
+#include "ops/op.h"
+
+typedef struct qn_uv {
+    float u, v;
+} qn_uv;
+
+/* The uninitialised arrays of a generator's output. */
+typedef struct qn_blank {
+    qn_vec3 *positions;
+    int32_t *offsets;
+    int32_t *vertex_points;
+    qn_uv *uvs; /* per vertex; null if not wanted */
+} qn_blank;
+
+/* Makes cook->output. The counts are doubles, so that products of parameters cannot overflow before they are checked.
+ */
+qn_status qn_cook_blank(qn_cook *cook, double points, double vertices, double prims, bool with_uvs, qn_blank *blank);
+
+/* `steps + 1` even values from `from` to `to`, in scratch. The ends are exact, and a range about zero is symmetric. */
+qn_status qn_even_steps(qn_context *ctx, double from, double to, int32_t steps, const float **values);
+
+/* Rows per chunk, for a loop over rows of `columns` faces. */
+static inline int32_t qn_row_grain(int32_t columns)
+{
+    return 1 + QN_GRAIN / columns;
+}
+
+/* Writes `count` quads in a row from primitive `prim` and vertex `vertex`. Quad i has the points `corners + i`, the U
+ * of us[i + u_steps] and the V of `vs`. */
+typedef struct qn_quad_row {
+    int32_t prim, vertex, count;
+    qn_i4 corners;
+    qn_i4 u_steps; /* 0 or 1 per corner */
+    const float *us;
+    qn_f4 vs;
+} qn_quad_row;
+
+void qn_write_quad_row(const qn_blank *blank, const qn_quad_row *row);

@@ -1,0 +1,178 @@
+/* Writes what follows from the operators' descriptors: `describe header` prints the typed C calls, and
+ * `describe reference` the reference page. `make generate` puts both in place. */
+#include "quoin/op.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* How each kind of parameter looks as a field and as a qn_value. */
+static const struct kind {
+    const char *name, *field, *type;
+    int components; /* 0 for text and values */
+} kinds[] = {
+    [QN_PARAM_FLOAT] = {"float", "float ", "QN_FLOAT", 1},
+    [QN_PARAM_INT] = {"int", "int32_t ", "QN_INT", 1},
+    [QN_PARAM_BOOL] = {"bool", "int32_t ", "QN_INT", 1},
+    [QN_PARAM_VECTOR2] = {"vector2", "float ", "QN_FLOAT2", 2},
+    [QN_PARAM_VECTOR] = {"vector", "float ", "QN_FLOAT3", 3},
+    [QN_PARAM_INT_VECTOR] = {"int vector", "int32_t ", "QN_INT3", 3},
+    [QN_PARAM_STRING] = {"string", "const char *", "QN_STRING", 0},
+    [QN_PARAM_PATTERN] = {"pattern", "const char *", "QN_STRING", 0},
+    [QN_PARAM_PATH] = {"path", "const char *", "QN_STRING", 0},
+    [QN_PARAM_MENU] = {"menu", "const char *", "QN_STRING", 0},
+    [QN_PARAM_POINTS] = {"points", "const float *", "QN_FLOAT3 | QN_ARRAY", 0},
+    [QN_PARAM_ANY] = {"any", "qn_value ", NULL, 0},
+};
+
+/* A number with no default is passed by pointer, so that it can be left out. */
+static int is_by_pointer(const qn_param *param)
+{
+    return kinds[param->kind].components > 0 && param->presence == QN_OPTIONAL;
+}
+
+static void print_menu(const qn_param *param, const char *quote)
+{
+    for (const char *const *item = param->menu; item && *item; item++)
+        printf("%s%s\"%s\"%s", item == param->menu ? "" : item[1] ? ", " : " or ", quote, *item, quote);
+}
+
+static void print_numbers(const qn_param *param, const char *float_format)
+{
+    const struct kind *kind = &kinds[param->kind];
+    for (int i = 0; i < kind->components; i++) {
+        double number = param->initial[i];
+        printf("%s", i > 0 ? ", " : kind->components > 1 ? "{" : "");
+        printf(number == (double)(long long)number ? "%.0f" : float_format, number);
+    }
+    printf("%s", kind->components > 1 ? "}" : "");
+}
+
+static void print_field(const qn_param *param)
+{
+    const struct kind *kind = &kinds[param->kind];
+    printf("/* %s%s", param->help, param->menu ? " One of " : "");
+    print_menu(param, "");
+    printf("%s%s */\n", param->menu ? "." : "", param->presence == QN_REQUIRED ? " Required." : "");
+    if (is_by_pointer(param))
+        printf("const %s*%s;\n", kind->field, param->name);
+    else if (kind->components > 1)
+        printf("%s%s[%d];\n", kind->field, param->name, kind->components);
+    else
+        printf("%s%s;\n", kind->field, param->name);
+    if (param->kind == QN_PARAM_POINTS)
+        printf("int32_t %s_count;\n", param->name);
+}
+
+static void print_defaults(const qn_op *op)
+{
+    printf("static inline qn_%s_params qn_%s_defaults(void)\n{\nqn_%s_params params = {", op->name, op->name, op->name);
+    for (const qn_param *param = op->params; param < op->params + op->param_count; param++) {
+        printf("%s", param == op->params ? "" : ", ");
+        if (kinds[param->kind].components > 0 && !is_by_pointer(param))
+            print_numbers(param, "%.7gF");
+        else
+            printf("%s", param->kind == QN_PARAM_ANY ? "{0, 0, NULL}" : param->kind == QN_PARAM_POINTS ? "NULL, 0" : "NULL");
+    }
+    printf("};\nreturn params;\n}\n\n");
+}
+
+static void print_arg(const qn_param *param)
+{
+    const struct kind *kind = &kinds[param->kind];
+    const char *name = param->name;
+    if (param->kind == QN_PARAM_ANY)
+        printf("params->%s,\n", name);
+    else if (param->kind == QN_PARAM_POINTS)
+        printf("qn_arg(%s, params->%s_count, params->%s),\n", kind->type, name, name);
+    else
+        printf("qn_arg(%s, 1, %sparams->%s),\n", kind->type, kind->components == 1 && !is_by_pointer(param) ? "&" : "", name);
+}
+
+static void print_call(const qn_op *op)
+{
+    int has_others = op->max_inputs > 1;
+    printf("/* %s */\nstatic inline qn_status qn_%s(qn_context *ctx, qn_snapshot **geo", op->help, op->name);
+    if (has_others)
+        printf(", const qn_snapshot *const *others, int32_t other_count");
+    if (op->param_count > 0) {
+        printf(", const qn_%s_params *params)\n{\n", op->name);
+        printf("const qn_%s_params defaults = qn_%s_defaults();\nparams = params ? params : &defaults;\n", op->name, op->name);
+        printf("const qn_value args[] = {\n");
+        for (int i = 0; i < op->param_count; i++)
+            print_arg(&op->params[i]);
+    }
+    printf("%s\nreturn qn_op_run(ctx, qn_op_find(ctx, \"%s\"), geo, %s, %s);\n}\n\n", op->param_count > 0 ? "};" : ")\n{",
+           op->name, has_others ? "others, other_count" : "NULL, 0", op->param_count > 0 ? "args" : "NULL");
+}
+
+static void print_header(const qn_context *ctx)
+{
+    printf("/* A typed call for every built-in operator. Made by `make generate` from the descriptors: do not edit.\n"
+           " *\n"
+           " * `geo` is treated as in qn_op_run(): a generator writes it, and any other operator replaces it.\n"
+           " * Start `params` from the operator's defaults, or pass null. A null pointer in it leaves that parameter out. */\n"
+           "#ifndef QUOIN_OPERATORS_H\n#define QUOIN_OPERATORS_H\n\n#include \"op.h\"\n\n"
+           "static inline qn_value qn_arg(qn_type type, int32_t count, const void *data)\n"
+           "{\nqn_value value = {data ? type : 0, count, data};\nreturn value;\n}\n\n");
+    const qn_op *op;
+    for (int i = 0; (op = qn_op_at(ctx, i)); i++) {
+        if (op->param_count > 0) {
+            printf("typedef struct qn_%s_params {\n", op->name);
+            for (int k = 0; k < op->param_count; k++)
+                print_field(&op->params[k]);
+            printf("} qn_%s_params;\n\n", op->name);
+            print_defaults(op);
+        }
+        print_call(op);
+    }
+    printf("#endif\n");
+}
+
+static void print_row(const qn_param *param)
+{
+    printf("| `%s` | ", param->name);
+    if (param->menu)
+        print_menu(param, "`");
+    else
+        printf("%s", kinds[param->kind].name);
+    if (param->min != param->max)
+        printf(param->max < 1e9 ? ", %g to %g" : ", at least %g", param->min, param->max);
+
+    printf(" | ");
+    if (param->presence != QN_DEFAULTED)
+        printf("%s", param->presence == QN_REQUIRED ? "required" : "none");
+    else if (param->kind == QN_PARAM_BOOL)
+        printf("%s", param->initial[0] != 0 ? "true" : "false");
+    else if (kinds[param->kind].components > 0)
+        print_numbers(param, "%g");
+    else
+        printf("\"%s\"", param->initial_text ? param->initial_text : "");
+    printf(" | %s |\n", param->help);
+}
+
+static void print_reference(const qn_context *ctx)
+{
+    printf("# Operator reference\n\nMade by `make generate` from the descriptors; `quoin ops` prints the same. "
+           "[Operators](operators.md) has the rules that they share.\n");
+    const qn_op *op;
+    for (int i = 0; (op = qn_op_at(ctx, i)); i++) {
+        printf("\n## %s\n\n%s", op->name, op->help);
+        if (op->max_inputs == QN_ANY_INPUTS)
+            printf(" Takes any number of inputs.");
+        else if (op->max_inputs > 1)
+            printf(" Takes %s%d inputs.", op->min_inputs < op->max_inputs ? "up to " : "", op->max_inputs);
+        printf("\n%s", op->param_count > 0 ? "\n| Parameter | Type | Default | Meaning |\n| --- | --- | --- | --- |\n" : "");
+        for (int k = 0; k < op->param_count; k++)
+            print_row(&op->params[k]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    qn_context *ctx;
+    if (argc != 2 || qn_context_create(NULL, &ctx) != QN_OK)
+        return 2;
+    (strcmp(argv[1], "header") == 0 ? print_header : print_reference)(ctx);
+    qn_context_destroy(ctx);
+    return fflush(stdout) != 0;
+}
