@@ -36,7 +36,8 @@ __attribute__((format(printf, 5, 6))) void report(qn_context *ctx, const char *n
                                                   const char *counts, ...);
 
 /* Times one operator on a fresh copy of `input`, which it takes over, and reports the counts of the result. */
-void time_operator(qn_context *ctx, const char *name, qn_snapshot *input, qn_status (*run)(qn_context *ctx, qn_snapshot **geo));
+void time_operator(qn_context *ctx, const char *name, qn_snapshot *input,
+                   qn_status (*run)(qn_context *ctx, qn_snapshot **geo));
 
 uint32_t hash(uint32_t i);
 float rnd(uint32_t i);

@@ -16,7 +16,8 @@ typedef struct edit_run {
 static void add_cell(edit_run *r, uint32_t cell)
 {
     const qn_handle *p = r->points + cell / SIDE * (SIDE + 1) + cell % SIDE;
-    must(r->ctx, qn_detail_add_prim(r->detail, QN_FACE, (qn_handle[]){p[0], p[1], p[SIDE + 2], p[SIDE + 1]}, 4, &r->faces[cell]));
+    must(r->ctx, qn_detail_add_prim(r->detail, QN_FACE, (qn_handle[]){p[0], p[1], p[SIDE + 2], p[SIDE + 1]}, 4,
+                                    &r->faces[cell]));
 }
 
 static void drop_results(edit_run *r)
@@ -32,7 +33,9 @@ static void build_grid(void *user)
     must(r->ctx, qn_detail_create(r->ctx, &r->detail));
     for (int32_t j = 0, point = 0; j <= SIDE; j++)
         for (int32_t i = 0; i <= SIDE; i++)
-            must(r->ctx, qn_detail_add_point(r->detail, (float[]){2.0F * (float)i / SIDE - 1, 0, 1 - 2.0F * (float)j / SIDE}, &r->points[point++]));
+            must(r->ctx,
+                 qn_detail_add_point(r->detail, (float[]){2.0F * (float)i / SIDE - 1, 0, 1 - 2.0F * (float)j / SIDE},
+                                     &r->points[point++]));
     for (uint32_t cell = 0; cell < CELLS; cell++)
         add_cell(r, cell);
 }
@@ -60,9 +63,12 @@ static void churn(void *user)
 
 void bench_edit_churn(qn_context *ctx)
 {
-    edit_run r = {.ctx = ctx, .points = must_allocate(CORNERS, sizeof(qn_handle)), .faces = must_allocate(CELLS, sizeof(qn_handle))};
+    edit_run r = {.ctx = ctx,
+                  .points = must_allocate(CORNERS, sizeof(qn_handle)),
+                  .faces = must_allocate(CELLS, sizeof(qn_handle))};
     double ms = best_ms(ctx, build_grid, churn, &r);
-    report(ctx, "edit_churn", "quoin", ms, "points=%d faces=%d", qn_snapshot_count(r.geo, QN_POINT), qn_snapshot_count(r.geo, QN_PRIM));
+    report(ctx, "edit_churn", "quoin", ms, "points=%d faces=%d", qn_snapshot_count(r.geo, QN_POINT),
+           qn_snapshot_count(r.geo, QN_PRIM));
     drop_results(&r);
     free(r.points);
     free(r.faces);

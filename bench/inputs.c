@@ -55,7 +55,8 @@ static qn_snapshot *shuffled_if_asked(qn_context *ctx, qn_snapshot *geo)
             points[next++] = places[old.vertex_points[v]];
 
     qn_snapshot *shuffled;
-    must(ctx, qn_snapshot_create(ctx, &(qn_mesh){positions, offsets, points, NULL, old.point_count, old.prim_count}, &shuffled));
+    must(ctx, qn_snapshot_create(ctx, &(qn_mesh){positions, offsets, points, NULL, old.point_count, old.prim_count},
+                                 &shuffled));
     qn_snapshot_release(geo);
     free(places);
     free(prims);

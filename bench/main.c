@@ -69,7 +69,8 @@ void report(qn_context *ctx, const char *name, const char *who, double ms, const
     vprintf(counts, arguments);
     va_end(arguments);
     if (strcmp(who, "quoin") == 0)
-        printf(" MB=%.1f/%.1f/%.1f", (double)last_memory.before / 1e6, (double)last_memory.peak / 1e6, (double)last_memory.after / 1e6);
+        printf(" MB=%.1f/%.1f/%.1f", (double)last_memory.before / 1e6, (double)last_memory.peak / 1e6,
+               (double)last_memory.after / 1e6);
     printf("\n");
     (void)fflush(stdout);
 }
@@ -96,7 +97,8 @@ static int find_case(const char *name)
 int main(int argc, char **argv)
 {
     const char *simd = getenv("QUOIN_SIMD");
-    qn_context_def def = {.threads = 2, .simd = simd && strcmp(simd, "baseline") == 0 ? QN_SIMD_BASELINE : QN_SIMD_BEST};
+    qn_context_def def = {.threads = 2,
+                          .simd = simd && strcmp(simd, "baseline") == 0 ? QN_SIMD_BASELINE : QN_SIMD_BEST};
     bool chosen[CASE_COUNT] = {0}, any_chosen = false;
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--threads") == 0 && i + 1 < argc)

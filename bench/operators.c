@@ -21,7 +21,8 @@ static void run_operator(void *user)
     must(r->ctx, r->run(r->ctx, &r->geo));
 }
 
-void time_operator(qn_context *ctx, const char *name, qn_snapshot *input, qn_status (*run)(qn_context *ctx, qn_snapshot **geo))
+void time_operator(qn_context *ctx, const char *name, qn_snapshot *input,
+                   qn_status (*run)(qn_context *ctx, qn_snapshot **geo))
 {
     /* The original lives in another context, so that the memory figures are the operator's own. */
     qn_context *other;
@@ -53,7 +54,8 @@ void bench_sphere(qn_context *ctx)
 static qn_status transform(qn_context *ctx, qn_snapshot **geo)
 {
     const float tenth_radian = 5.729578F;
-    qn_transform_params params = {.translate = {1, 2, 3}, .rotate = {tenth_radian, 2 * tenth_radian, 3 * tenth_radian}, .scale = {1, 2, 3}};
+    qn_transform_params params = {
+        .translate = {1, 2, 3}, .rotate = {tenth_radian, 2 * tenth_radian, 3 * tenth_radian}, .scale = {1, 2, 3}};
     return qn_transform(ctx, geo, &params);
 }
 

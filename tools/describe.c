@@ -71,7 +71,9 @@ static void print_defaults(const qn_op *op)
         if (kinds[param->kind].components > 0 && !is_by_pointer(param))
             print_numbers(param, "%.7gF");
         else
-            printf("%s", param->kind == QN_PARAM_ANY ? "{0, 0, NULL}" : param->kind == QN_PARAM_POINTS ? "NULL, 0" : "NULL");
+            printf("%s", param->kind == QN_PARAM_ANY      ? "{0, 0, NULL}"
+                         : param->kind == QN_PARAM_POINTS ? "NULL, 0"
+                                                          : "NULL");
     }
     printf("};\nreturn params;\n}\n\n");
 }
@@ -85,7 +87,8 @@ static void print_arg(const qn_param *param)
     else if (param->kind == QN_PARAM_POINTS)
         printf("qn_arg(%s, params->%s_count, params->%s),\n", kind->type, name, name);
     else
-        printf("qn_arg(%s, 1, %sparams->%s),\n", kind->type, kind->components == 1 && !is_by_pointer(param) ? "&" : "", name);
+        printf("qn_arg(%s, 1, %sparams->%s),\n", kind->type, kind->components == 1 && !is_by_pointer(param) ? "&" : "",
+               name);
 }
 
 static void print_call(const qn_op *op)
@@ -96,13 +99,15 @@ static void print_call(const qn_op *op)
         printf(", const qn_snapshot *const *others, int32_t other_count");
     if (op->param_count > 0) {
         printf(", const qn_%s_params *params)\n{\n", op->name);
-        printf("const qn_%s_params defaults = qn_%s_defaults();\nparams = params ? params : &defaults;\n", op->name, op->name);
+        printf("const qn_%s_params defaults = qn_%s_defaults();\nparams = params ? params : &defaults;\n", op->name,
+               op->name);
         printf("const qn_value args[] = {\n");
         for (int i = 0; i < op->param_count; i++)
             print_arg(&op->params[i]);
     }
-    printf("%s\nreturn qn_op_run(ctx, qn_op_find(ctx, \"%s\"), geo, %s, %s);\n}\n\n", op->param_count > 0 ? "};" : ")\n{",
-           op->name, has_others ? "others, other_count" : "NULL, 0", op->param_count > 0 ? "args" : "NULL");
+    printf("%s\nreturn qn_op_run(ctx, qn_op_find(ctx, \"%s\"), geo, %s, %s);\n}\n\n",
+           op->param_count > 0 ? "};" : ")\n{", op->name, has_others ? "others, other_count" : "NULL, 0",
+           op->param_count > 0 ? "args" : "NULL");
 }
 
 static void print_header(const qn_context *ctx)
@@ -110,7 +115,8 @@ static void print_header(const qn_context *ctx)
     printf("/* A typed call for every built-in operator. Made by `make generate` from the descriptors: do not edit.\n"
            " *\n"
            " * `geo` is treated as in qn_op_run(): a generator writes it, and any other operator replaces it.\n"
-           " * Start `params` from the operator's defaults, or pass null. A null pointer in it leaves that parameter out. */\n"
+           " * Start `params` from the operator's defaults, or pass null. A null pointer in it leaves that parameter "
+           "out. */\n"
            "#ifndef QUOIN_OPERATORS_H\n#define QUOIN_OPERATORS_H\n\n#include \"op.h\"\n\n"
            "static inline qn_value qn_arg(qn_type type, int32_t count, const void *data)\n"
            "{\nqn_value value = {data ? type : 0, count, data};\nreturn value;\n}\n\n");
@@ -161,7 +167,8 @@ static void print_reference(const qn_context *ctx)
             printf(" Takes any number of inputs.");
         else if (op->max_inputs > 1)
             printf(" Takes %s%d inputs.", op->min_inputs < op->max_inputs ? "up to " : "", op->max_inputs);
-        printf("\n%s", op->param_count > 0 ? "\n| Parameter | Type | Default | Meaning |\n| --- | --- | --- | --- |\n" : "");
+        printf("\n%s",
+               op->param_count > 0 ? "\n| Parameter | Type | Default | Meaning |\n| --- | --- | --- | --- |\n" : "");
         for (int k = 0; k < op->param_count; k++)
             print_row(&op->params[k]);
     }

@@ -1,0 +1,355 @@
+/* A typed call for every built-in operator. Made by `make generate` from the descriptors: do not edit.
+ *
+ * `geo` is treated as in qn_op_run(): a generator writes it, and any other operator replaces it.
+ * Start `params` from the operator's defaults, or pass null. A null pointer in it leaves that parameter out. */
+#ifndef QUOIN_OPERATORS_H
+#define QUOIN_OPERATORS_H
+
+#include "op.h"
+
+static inline qn_value qn_arg(qn_type type, int32_t count, const void *data)
+{
+    qn_value value = {data ? type : 0, count, data};
+    return value;
+}
+
+typedef struct qn_box_params {
+    /* Extent along each axis. */
+    float size[3];
+    /* Faces along each axis. */
+    int32_t divisions[3];
+    /* Where its middle goes. */
+    float center[3];
+    /* Give the vertices texture coordinates. */
+    int32_t uv;
+} qn_box_params;
+
+static inline qn_box_params qn_box_defaults(void)
+{
+    qn_box_params params = {{1, 1, 1}, {1, 1, 1}, {0, 0, 0}, 1};
+    return params;
+}
+
+/* A closed box of quads. Its sides come in the order +X, -X, +Y, -Y, +Z, -Z. */
+static inline qn_status qn_box(qn_context *ctx, qn_snapshot **geo, const qn_box_params *params)
+{
+    const qn_box_params defaults = qn_box_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_FLOAT3, 1, params->size),
+        qn_arg(QN_INT3, 1, params->divisions),
+        qn_arg(QN_FLOAT3, 1, params->center),
+        qn_arg(QN_INT, 1, &params->uv),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "box"), geo, NULL, 0, args);
+}
+
+typedef struct qn_sphere_params {
+    /* Distance of every point from the centre. */
+    float radius;
+    /* Faces from pole to pole. */
+    int32_t rows;
+    /* Faces round Y. */
+    int32_t columns;
+    /* Where its middle goes. */
+    float center[3];
+    /* Give the vertices texture coordinates. */
+    int32_t uv;
+} qn_sphere_params;
+
+static inline qn_sphere_params qn_sphere_defaults(void)
+{
+    qn_sphere_params params = {1, 16, 32, {0, 0, 0}, 1};
+    return params;
+}
+
+/* A UV sphere, with a single point at each pole on Y. */
+static inline qn_status qn_sphere(qn_context *ctx, qn_snapshot **geo, const qn_sphere_params *params)
+{
+    const qn_sphere_params defaults = qn_sphere_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_FLOAT, 1, &params->radius), qn_arg(QN_INT, 1, &params->rows), qn_arg(QN_INT, 1, &params->columns),
+        qn_arg(QN_FLOAT3, 1, params->center), qn_arg(QN_INT, 1, &params->uv),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "sphere"), geo, NULL, 0, args);
+}
+
+typedef struct qn_grid_params {
+    /* Extent along X and Z. */
+    float size[2];
+    /* Faces along Z. */
+    int32_t rows;
+    /* Faces along X. */
+    int32_t columns;
+    /* Where its middle goes. */
+    float center[3];
+    /* Give the vertices texture coordinates. */
+    int32_t uv;
+} qn_grid_params;
+
+static inline qn_grid_params qn_grid_defaults(void)
+{
+    qn_grid_params params = {{1, 1}, 10, 10, {0, 0, 0}, 1};
+    return params;
+}
+
+/* A sheet of quads in XZ, facing +Y. */
+static inline qn_status qn_grid(qn_context *ctx, qn_snapshot **geo, const qn_grid_params *params)
+{
+    const qn_grid_params defaults = qn_grid_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_FLOAT2, 1, params->size),   qn_arg(QN_INT, 1, &params->rows), qn_arg(QN_INT, 1, &params->columns),
+        qn_arg(QN_FLOAT3, 1, params->center), qn_arg(QN_INT, 1, &params->uv),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "grid"), geo, NULL, 0, args);
+}
+
+typedef struct qn_polygon_params {
+    /* The positions, as {{x, y, z}, ...}. Required. */
+    const float *points;
+    int32_t points_count;
+    /* Added to every position. */
+    float center[3];
+    /* Make a face, or else a polyline. */
+    int32_t closed;
+} qn_polygon_params;
+
+static inline qn_polygon_params qn_polygon_defaults(void)
+{
+    qn_polygon_params params = {NULL, 0, {0, 0, 0}, 1};
+    return params;
+}
+
+/* One face or polyline through the given positions. */
+static inline qn_status qn_polygon(qn_context *ctx, qn_snapshot **geo, const qn_polygon_params *params)
+{
+    const qn_polygon_params defaults = qn_polygon_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_FLOAT3 | QN_ARRAY, params->points_count, params->points),
+        qn_arg(QN_FLOAT3, 1, params->center),
+        qn_arg(QN_INT, 1, &params->closed),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "polygon"), geo, NULL, 0, args);
+}
+
+typedef struct qn_points_params {
+    /* The positions, as {{x, y, z}, ...}. Required. */
+    const float *points;
+    int32_t points_count;
+    /* Added to every position. */
+    float center[3];
+} qn_points_params;
+
+static inline qn_points_params qn_points_defaults(void)
+{
+    qn_points_params params = {NULL, 0, {0, 0, 0}};
+    return params;
+}
+
+/* Loose points at the given positions. */
+static inline qn_status qn_points(qn_context *ctx, qn_snapshot **geo, const qn_points_params *params)
+{
+    const qn_points_params defaults = qn_points_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_FLOAT3 | QN_ARRAY, params->points_count, params->points),
+        qn_arg(QN_FLOAT3, 1, params->center),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "points"), geo, NULL, 0, args);
+}
+
+typedef struct qn_transform_params {
+    /* Pattern of the points to move; empty for all. */
+    const char *group;
+    /* Applied last. */
+    float translate[3];
+    /* Degrees about X, then Y, then Z. */
+    float rotate[3];
+    /* Applied first. A mirror keeps faces pointing out. */
+    float scale[3];
+    /* The centre of scaling and rotation. */
+    float pivot[3];
+} qn_transform_params;
+
+static inline qn_transform_params qn_transform_defaults(void)
+{
+    qn_transform_params params = {NULL, {0, 0, 0}, {0, 0, 0}, {1, 1, 1}, {0, 0, 0}};
+    return params;
+}
+
+/* Scales, rotates and then translates. Normals and other directions follow. */
+static inline qn_status qn_transform(qn_context *ctx, qn_snapshot **geo, const qn_transform_params *params)
+{
+    const qn_transform_params defaults = qn_transform_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),  qn_arg(QN_FLOAT3, 1, params->translate),
+        qn_arg(QN_FLOAT3, 1, params->rotate), qn_arg(QN_FLOAT3, 1, params->scale),
+        qn_arg(QN_FLOAT3, 1, params->pivot),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "transform"), geo, NULL, 0, args);
+}
+
+/* Joins its inputs in order, so that each keeps its look. No points are fused. */
+static inline qn_status qn_merge(qn_context *ctx, qn_snapshot **geo, const qn_snapshot *const *others,
+                                 int32_t other_count)
+{
+    return qn_op_run(ctx, qn_op_find(ctx, "merge"), geo, others, other_count, NULL);
+}
+
+typedef struct qn_delete_params {
+    /* Pattern of the elements to remove; empty for all. */
+    const char *group;
+    /* What to remove. A face goes with any of its points; a polyline, or a face that loses a vertex, closes up. One of
+     * "point", "vertex" or "prim". */
+    const char *domain;
+    /* Remove everything else instead. */
+    int32_t invert;
+    /* Keep the points that are left unused. */
+    int32_t keep_points;
+} qn_delete_params;
+
+static inline qn_delete_params qn_delete_defaults(void)
+{
+    qn_delete_params params = {NULL, NULL, 0, 0};
+    return params;
+}
+
+/* Removes elements, and the points that this leaves unused. */
+static inline qn_status qn_delete(qn_context *ctx, qn_snapshot **geo, const qn_delete_params *params)
+{
+    const qn_delete_params defaults = qn_delete_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),
+        qn_arg(QN_STRING, 1, params->domain),
+        qn_arg(QN_INT, 1, &params->invert),
+        qn_arg(QN_INT, 1, &params->keep_points),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "delete"), geo, NULL, 0, args);
+}
+
+typedef struct qn_normals_params {
+    /* Pattern of the primitives, or for point normals the points, that get new normals; empty for all. */
+    const char *group;
+    /* Where `N` goes. Only vertices can show a sharp edge. One of "point", "vertex", "prim" or "detail". */
+    const char *domain;
+    /* Faces that meet at up to this many degrees are smooth. */
+    float cusp;
+    /* Pattern of edges that are always sharp; empty for none. */
+    const char *hard;
+    /* A prim attribute; faces with different values are never smoothed together. */
+    const char *by;
+} qn_normals_params;
+
+static inline qn_normals_params qn_normals_defaults(void)
+{
+    qn_normals_params params = {NULL, NULL, 60, NULL, NULL};
+    return params;
+}
+
+/* Writes angle-weighted normals, replacing `N` on every domain. */
+static inline qn_status qn_normals(qn_context *ctx, qn_snapshot **geo, const qn_normals_params *params)
+{
+    const qn_normals_params defaults = qn_normals_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group), qn_arg(QN_STRING, 1, params->domain), qn_arg(QN_FLOAT, 1, &params->cusp),
+        qn_arg(QN_STRING, 1, params->hard),  qn_arg(QN_STRING, 1, params->by),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "normals"), geo, NULL, 0, args);
+}
+
+typedef struct qn_color_params {
+    /* Pattern of the elements to paint; empty for all. */
+    const char *group;
+    /* What to paint. By default the domain of the group that is named, or else points. One of "point", "vertex", "prim"
+     * or "detail". */
+    const char *domain;
+    /* Linear red, green and blue. */
+    float color[3];
+} qn_color_params;
+
+static inline qn_color_params qn_color_defaults(void)
+{
+    qn_color_params params = {NULL, NULL, {1, 1, 1}};
+    return params;
+}
+
+/* Paints `Cd`, which starts white. Colours already on another domain are combined with it, so the paint always shows.
+ */
+static inline qn_status qn_color(qn_context *ctx, qn_snapshot **geo, const qn_color_params *params)
+{
+    const qn_color_params defaults = qn_color_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),
+        qn_arg(QN_STRING, 1, params->domain),
+        qn_arg(QN_FLOAT3, 1, params->color),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "color"), geo, NULL, 0, args);
+}
+
+typedef struct qn_attrib_create_params {
+    /* The attribute's name. Required. */
+    const char *name;
+    /* Where it lives. One of "point", "vertex", "prim" or "detail". */
+    const char *domain;
+    /* Its value, which also gives its type. Required. */
+    qn_value value;
+    /* Pattern of the elements that get the value; empty for all. */
+    const char *group;
+} qn_attrib_create_params;
+
+static inline qn_attrib_create_params qn_attrib_create_defaults(void)
+{
+    qn_attrib_create_params params = {NULL, NULL, {0, 0, NULL}, NULL};
+    return params;
+}
+
+/* Sets an attribute to one value. A new attribute is zero outside the group. */
+static inline qn_status qn_attrib_create(qn_context *ctx, qn_snapshot **geo, const qn_attrib_create_params *params)
+{
+    const qn_attrib_create_params defaults = qn_attrib_create_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->name),
+        qn_arg(QN_STRING, 1, params->domain),
+        params->value,
+        qn_arg(QN_STRING, 1, params->group),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "attrib_create"), geo, NULL, 0, args);
+}
+
+typedef struct qn_group_params {
+    /* The group's name. Required. */
+    const char *name;
+    /* What it holds. One of "point", "vertex", "prim" or "edge". */
+    const char *domain;
+    /* Pattern of its members; empty for all. */
+    const char *pattern;
+} qn_group_params;
+
+static inline qn_group_params qn_group_defaults(void)
+{
+    qn_group_params params = {NULL, NULL, NULL};
+    return params;
+}
+
+/* Makes a group from a pattern, replacing one of that name and domain. */
+static inline qn_status qn_group(qn_context *ctx, qn_snapshot **geo, const qn_group_params *params)
+{
+    const qn_group_params defaults = qn_group_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->name),
+        qn_arg(QN_STRING, 1, params->domain),
+        qn_arg(QN_STRING, 1, params->pattern),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "group"), geo, NULL, 0, args);
+}
+
+#endif
