@@ -69,13 +69,13 @@ static qn_snapshot *shuffled_if_asked(qn_context *ctx, qn_snapshot *geo)
 qn_snapshot *make_grid(qn_context *ctx, int32_t n)
 {
     qn_snapshot *geo;
-    must(ctx, qn_grid(ctx, &geo, &(qn_grid_params){.size = {2, 2}, .rows = n, .columns = n}));
+    must(ctx, qn_run_grid(ctx, &geo, &(qn_grid_params){.size = {2, 2}, .rows = n, .columns = n}));
     return shuffled_if_asked(ctx, geo);
 }
 
 qn_snapshot *make_sphere(qn_context *ctx, int32_t segments, int32_t rings)
 {
     qn_snapshot *geo;
-    must(ctx, qn_sphere(ctx, &geo, &(qn_sphere_params){.radius = 1, .rows = rings, .columns = segments}));
+    must(ctx, qn_run_sphere(ctx, &geo, &(qn_sphere_params){.radius = 1, .rows = rings, .columns = segments}));
     return shuffled_if_asked(ctx, geo);
 }

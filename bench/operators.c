@@ -43,7 +43,7 @@ void time_operator(qn_context *ctx, const char *name, qn_snapshot *input,
 
 static qn_status sphere(qn_context *ctx, qn_snapshot **geo)
 {
-    return qn_sphere(ctx, geo, &(qn_sphere_params){.radius = 1, .rows = 1000, .columns = 1000, .uv = 1});
+    return qn_run_sphere(ctx, geo, &(qn_sphere_params){.radius = 1, .rows = 1000, .columns = 1000, .uv = 1});
 }
 
 void bench_sphere(qn_context *ctx)
@@ -56,7 +56,7 @@ static qn_status transform(qn_context *ctx, qn_snapshot **geo)
     const float tenth_radian = 5.729578F;
     qn_transform_params params = {
         .translate = {1, 2, 3}, .rotate = {tenth_radian, 2 * tenth_radian, 3 * tenth_radian}, .scale = {1, 2, 3}};
-    return qn_transform(ctx, geo, &params);
+    return qn_run_transform(ctx, geo, &params);
 }
 
 void bench_transform(qn_context *ctx)
@@ -66,7 +66,7 @@ void bench_transform(qn_context *ctx)
 
 static qn_status normals_point(qn_context *ctx, qn_snapshot **geo)
 {
-    return qn_normals(ctx, geo, &(qn_normals_params){.domain = "point"});
+    return qn_run_normals(ctx, geo, &(qn_normals_params){.domain = "point"});
 }
 
 void bench_normals_point(qn_context *ctx)
@@ -76,7 +76,7 @@ void bench_normals_point(qn_context *ctx)
 
 static qn_status normals_cusp(qn_context *ctx, qn_snapshot **geo)
 {
-    return qn_normals(ctx, geo, NULL);
+    return qn_run_normals(ctx, geo, NULL);
 }
 
 void bench_normals_cusp(qn_context *ctx)
@@ -86,7 +86,7 @@ void bench_normals_cusp(qn_context *ctx)
 
 static qn_status delete_half(qn_context *ctx, qn_snapshot **geo)
 {
-    return qn_delete(ctx, geo, &(qn_delete_params){.group = "@P.x>0"});
+    return qn_run_delete(ctx, geo, &(qn_delete_params){.group = "@P.x>0"});
 }
 
 void bench_delete(qn_context *ctx)

@@ -94,7 +94,7 @@ static void print_arg(const qn_param *param)
 static void print_call(const qn_op *op)
 {
     int has_others = op->max_inputs > 1;
-    printf("/* %s */\nstatic inline qn_status qn_%s(qn_context *ctx, qn_snapshot **geo", op->help, op->name);
+    printf("/* %s */\nstatic inline qn_status qn_run_%s(qn_context *ctx, qn_snapshot **geo", op->help, op->name);
     if (has_others)
         printf(", const qn_snapshot *const *others, int32_t other_count");
     if (op->param_count > 0) {

@@ -31,7 +31,7 @@ static inline qn_box_params qn_box_defaults(void)
 }
 
 /* A closed box of quads. Its sides come in the order +X, -X, +Y, -Y, +Z, -Z. */
-static inline qn_status qn_box(qn_context *ctx, qn_snapshot **geo, const qn_box_params *params)
+static inline qn_status qn_run_box(qn_context *ctx, qn_snapshot **geo, const qn_box_params *params)
 {
     const qn_box_params defaults = qn_box_defaults();
     params = params ? params : &defaults;
@@ -64,7 +64,7 @@ static inline qn_sphere_params qn_sphere_defaults(void)
 }
 
 /* A UV sphere, with a single point at each pole on Y. */
-static inline qn_status qn_sphere(qn_context *ctx, qn_snapshot **geo, const qn_sphere_params *params)
+static inline qn_status qn_run_sphere(qn_context *ctx, qn_snapshot **geo, const qn_sphere_params *params)
 {
     const qn_sphere_params defaults = qn_sphere_defaults();
     params = params ? params : &defaults;
@@ -95,7 +95,7 @@ static inline qn_grid_params qn_grid_defaults(void)
 }
 
 /* A sheet of quads in XZ, facing +Y. */
-static inline qn_status qn_grid(qn_context *ctx, qn_snapshot **geo, const qn_grid_params *params)
+static inline qn_status qn_run_grid(qn_context *ctx, qn_snapshot **geo, const qn_grid_params *params)
 {
     const qn_grid_params defaults = qn_grid_defaults();
     params = params ? params : &defaults;
@@ -123,7 +123,7 @@ static inline qn_polygon_params qn_polygon_defaults(void)
 }
 
 /* One face or polyline through the given positions. */
-static inline qn_status qn_polygon(qn_context *ctx, qn_snapshot **geo, const qn_polygon_params *params)
+static inline qn_status qn_run_polygon(qn_context *ctx, qn_snapshot **geo, const qn_polygon_params *params)
 {
     const qn_polygon_params defaults = qn_polygon_defaults();
     params = params ? params : &defaults;
@@ -150,7 +150,7 @@ static inline qn_points_params qn_points_defaults(void)
 }
 
 /* Loose points at the given positions. */
-static inline qn_status qn_points(qn_context *ctx, qn_snapshot **geo, const qn_points_params *params)
+static inline qn_status qn_run_points(qn_context *ctx, qn_snapshot **geo, const qn_points_params *params)
 {
     const qn_points_params defaults = qn_points_defaults();
     params = params ? params : &defaults;
@@ -181,7 +181,7 @@ static inline qn_transform_params qn_transform_defaults(void)
 }
 
 /* Scales, rotates and then translates. Normals and other directions follow. */
-static inline qn_status qn_transform(qn_context *ctx, qn_snapshot **geo, const qn_transform_params *params)
+static inline qn_status qn_run_transform(qn_context *ctx, qn_snapshot **geo, const qn_transform_params *params)
 {
     const qn_transform_params defaults = qn_transform_defaults();
     params = params ? params : &defaults;
@@ -194,8 +194,8 @@ static inline qn_status qn_transform(qn_context *ctx, qn_snapshot **geo, const q
 }
 
 /* Joins its inputs in order, so that each keeps its look. No points are fused. */
-static inline qn_status qn_merge(qn_context *ctx, qn_snapshot **geo, const qn_snapshot *const *others,
-                                 int32_t other_count)
+static inline qn_status qn_run_merge(qn_context *ctx, qn_snapshot **geo, const qn_snapshot *const *others,
+                                     int32_t other_count)
 {
     return qn_op_run(ctx, qn_op_find(ctx, "merge"), geo, others, other_count, NULL);
 }
@@ -219,7 +219,7 @@ static inline qn_delete_params qn_delete_defaults(void)
 }
 
 /* Removes elements, and the points that this leaves unused. */
-static inline qn_status qn_delete(qn_context *ctx, qn_snapshot **geo, const qn_delete_params *params)
+static inline qn_status qn_run_delete(qn_context *ctx, qn_snapshot **geo, const qn_delete_params *params)
 {
     const qn_delete_params defaults = qn_delete_defaults();
     params = params ? params : &defaults;
@@ -252,7 +252,7 @@ static inline qn_normals_params qn_normals_defaults(void)
 }
 
 /* Writes angle-weighted normals, replacing `N` on every domain. */
-static inline qn_status qn_normals(qn_context *ctx, qn_snapshot **geo, const qn_normals_params *params)
+static inline qn_status qn_run_normals(qn_context *ctx, qn_snapshot **geo, const qn_normals_params *params)
 {
     const qn_normals_params defaults = qn_normals_defaults();
     params = params ? params : &defaults;
@@ -281,7 +281,7 @@ static inline qn_color_params qn_color_defaults(void)
 
 /* Paints `Cd`, which starts white. Colours already on another domain are combined with it, so the paint always shows.
  */
-static inline qn_status qn_color(qn_context *ctx, qn_snapshot **geo, const qn_color_params *params)
+static inline qn_status qn_run_color(qn_context *ctx, qn_snapshot **geo, const qn_color_params *params)
 {
     const qn_color_params defaults = qn_color_defaults();
     params = params ? params : &defaults;
@@ -311,7 +311,7 @@ static inline qn_attrib_create_params qn_attrib_create_defaults(void)
 }
 
 /* Sets an attribute to one value. A new attribute is zero outside the group. */
-static inline qn_status qn_attrib_create(qn_context *ctx, qn_snapshot **geo, const qn_attrib_create_params *params)
+static inline qn_status qn_run_attrib_create(qn_context *ctx, qn_snapshot **geo, const qn_attrib_create_params *params)
 {
     const qn_attrib_create_params defaults = qn_attrib_create_defaults();
     params = params ? params : &defaults;
@@ -340,7 +340,7 @@ static inline qn_group_params qn_group_defaults(void)
 }
 
 /* Makes a group from a pattern, replacing one of that name and domain. */
-static inline qn_status qn_group(qn_context *ctx, qn_snapshot **geo, const qn_group_params *params)
+static inline qn_status qn_run_group(qn_context *ctx, qn_snapshot **geo, const qn_group_params *params)
 {
     const qn_group_params defaults = qn_group_defaults();
     params = params ? params : &defaults;
