@@ -352,4 +352,33 @@ static inline qn_status qn_run_group(qn_context *ctx, qn_snapshot **geo, const q
     return qn_op_run(ctx, qn_op_find(ctx, "group"), geo, NULL, 0, args);
 }
 
+typedef struct qn_pick_params {
+    /* Where the ray starts. */
+    float origin[3];
+    /* Which way it goes; any length but zero. Required. */
+    float direction[3];
+    /* The primitive group to make. */
+    const char *name;
+} qn_pick_params;
+
+static inline qn_pick_params qn_pick_defaults(void)
+{
+    qn_pick_params params = {{0, 0, 0}, {0, 0, 0}, NULL};
+    return params;
+}
+
+/* Groups the first face that a ray hits, from either side. Sets the detail attributes hit_prim and hit_distance, which
+ * are -1 and 0 after a miss. */
+static inline qn_status qn_pick(qn_context *ctx, qn_snapshot **geo, const qn_pick_params *params)
+{
+    const qn_pick_params defaults = qn_pick_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_FLOAT3, 1, params->origin),
+        qn_arg(QN_FLOAT3, 1, params->direction),
+        qn_arg(QN_STRING, 1, params->name),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "pick"), geo, NULL, 0, args);
+}
+
 #endif

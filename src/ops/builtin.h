@@ -17,6 +17,7 @@
     X(color) \
     X(attrib_create) \
     X(group) \
+    X(pick) \
     /* end */
 /* clang-format on */
 
