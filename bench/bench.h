@@ -15,6 +15,7 @@
     X(delete) \
     X(edit_churn) \
     X(compile) \
+    X(glb_write) \
     /* end */
 /* clang-format on */
 
