@@ -12,6 +12,7 @@
     X(transform) \
     X(normals_point) \
     X(normals_cusp) \
+    X(triangulate) \
     X(delete) \
     X(edit_churn) \
     X(compile) \

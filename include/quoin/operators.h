@@ -369,7 +369,7 @@ static inline qn_pick_params qn_pick_defaults(void)
 
 /* Groups the first face that a ray hits, from either side. Sets the detail attributes hit_prim and hit_distance, which
  * are -1 and 0 after a miss. */
-static inline qn_status qn_pick(qn_context *ctx, qn_snapshot **geo, const qn_pick_params *params)
+static inline qn_status qn_run_pick(qn_context *ctx, qn_snapshot **geo, const qn_pick_params *params)
 {
     const qn_pick_params defaults = qn_pick_defaults();
     params = params ? params : &defaults;
@@ -379,6 +379,32 @@ static inline qn_status qn_pick(qn_context *ctx, qn_snapshot **geo, const qn_pic
         qn_arg(QN_STRING, 1, params->name),
     };
     return qn_op_run(ctx, qn_op_find(ctx, "pick"), geo, NULL, 0, args);
+}
+
+typedef struct qn_triangulate_params {
+    /* Pattern of the faces to cut; empty for all. */
+    const char *group;
+    /* "auto" cuts as a bake does, "ear" always clips ears, and "fan" is right only for convex faces. One of "auto",
+     * "fan" or "ear". */
+    const char *mode;
+} qn_triangulate_params;
+
+static inline qn_triangulate_params qn_triangulate_defaults(void)
+{
+    qn_triangulate_params params = {NULL, NULL};
+    return params;
+}
+
+/* Cuts each face of n corners into n - 2 triangles, and adds no points. */
+static inline qn_status qn_run_triangulate(qn_context *ctx, qn_snapshot **geo, const qn_triangulate_params *params)
+{
+    const qn_triangulate_params defaults = qn_triangulate_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),
+        qn_arg(QN_STRING, 1, params->mode),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "triangulate"), geo, NULL, 0, args);
 }
 
 #endif

@@ -18,6 +18,7 @@
     X(attrib_create) \
     X(group) \
     X(pick) \
+    X(triangulate) \
     /* end */
 /* clang-format on */
 
