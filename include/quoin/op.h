@@ -78,6 +78,9 @@ QN_API qn_status qn_op_register(qn_context *ctx, const qn_op *op);
 QN_API const qn_op *qn_op_find(const qn_context *ctx, const char *name);
 QN_API const qn_op *qn_op_at(const qn_context *ctx, int32_t index);
 
+/* As qn_op_find(), for a name that a person typed: fails with QN_ERROR_NOT_FOUND, and suggests another. */
+QN_API qn_status qn_op_require(qn_context *ctx, const char *name, const qn_op **op);
+
 /* Runs an operator. `args` holds one value per parameter, with type 0 for those left out, or is null to leave out all.
  *
  * A generator only writes *geo. For any other operator *geo is the first input and `others` are the rest; on success

@@ -6,6 +6,7 @@
 #include "bake.h"
 #include "base.h"
 #include "detail.h"
+#include "graph.h"
 #include "io.h"
 #include "op.h"
 #include "operators.h"

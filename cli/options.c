@@ -1,0 +1,230 @@
+#include "options.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
+#define ONLY(command) (1U << (command))
+#define WORKERS (ONLY(COOK) | ONLY(INFO) | ONLY(CONVERT) | ONLY(CHECK))
+
+const char usage_text[] = "Usage:\n"
+                          "  quoin cook FILE.quoin | -e TEXT   cook a graph\n"
+                          "  quoin check FILE.quoin | -e TEXT  check a graph without cooking it\n"
+                          "  quoin info FILE                   describe a geometry file\n"
+                          "  quoin convert IN OUT              write a geometry file in another format\n"
+                          "  quoin ops [NAME]                  list the operators, or describe one\n"
+                          "  quoin --help | --version\n"
+                          "\n"
+                          "Options of cook:\n"
+                          "  -o FILE            write the result; the extension picks the format; may be repeated\n"
+                          "  --set NAME=VALUE   set a param; may be repeated\n"
+                          "  --output NAME      cook a named output in place of the main one\n"
+                          "  --profile N        cook N times and report the best time of each node and file\n"
+                          "\n"
+                          "Other options:\n"
+                          "  --json             print JSON (cook, info, ops)\n"
+                          "  --values           print JSON with every value and polygon (cook, info)\n"
+                          "  --threads N        use N threads; default: one per processor\n"
+                          "  --max-memory MB    fail rather than use more memory\n"
+                          "  --timeout SECONDS  fail rather than run for longer\n"
+                          "\n"
+                          "Example:\n"
+                          "  quoin cook -e 'sphere() | color(color: {1, 0, 0})' -o ball.glb -o ball.png\n";
+
+static const char *const command_names[] = {
+    [COOK] = "cook", [INFO] = "info", [CONVERT] = "convert", [CHECK] = "check", [OPS] = "ops", [HELP] = "help"};
+
+typedef enum flag { TEXT, WRITE, SET, OUTPUT, PROFILE, THREADS, MAX_MEMORY, TIMEOUT, JSON, VALUES } flag;
+
+static const struct {
+    const char *name;
+    const char *value; /* what must follow it, if anything */
+    uint32_t commands;
+} flags[] = {
+    [TEXT] = {"-e", "a graph's text", ONLY(COOK) | ONLY(CHECK)},
+    [WRITE] = {"-o", "a file's name", ONLY(COOK)},
+    [SET] = {"--set", "NAME=VALUE", ONLY(COOK)},
+    [OUTPUT] = {"--output", "an output's name", ONLY(COOK)},
+    [PROFILE] = {"--profile", "a whole number of runs, 1 or more", ONLY(COOK)},
+    [THREADS] = {"--threads", "a whole number, 1 or more", WORKERS},
+    [MAX_MEMORY] = {"--max-memory", "a positive number of megabytes", WORKERS},
+    [TIMEOUT] = {"--timeout", "a positive number of seconds", WORKERS},
+    [JSON] = {"--json", NULL, ONLY(COOK) | ONLY(INFO) | ONLY(OPS)},
+    [VALUES] = {"--values", NULL, ONLY(COOK) | ONLY(INFO)},
+};
+
+__attribute__((format(printf, 1, 2))) static bool refuse(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fputs("error: ", stderr);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputs("\nRun 'quoin --help' for the usage.\n", stderr);
+    va_end(arguments);
+    return false;
+}
+
+/* Zero unless all of `text` is a positive number. */
+static double positive_number(const char *text)
+{
+    char *end;
+    double number = strtod(text, &end);
+    return !*end && number > 0 && isfinite(number) ? number : 0;
+}
+
+static int32_t positive_count(const char *text, int32_t most)
+{
+    double number = positive_number(text);
+    return number == floor(number) ? (int32_t)fmin(number, most) : 0;
+}
+
+/* Returns whether the flag can take that value. */
+static bool apply_value(options *parsed, flag which, char *value)
+{
+    switch (which) {
+    case TEXT:
+        parsed->text = value;
+        return true;
+    case WRITE:
+        parsed->files.words[parsed->files.count++] = value;
+        return true;
+    case SET:
+        parsed->settings.words[parsed->settings.count++] = value;
+        return strchr(value, '=') != NULL;
+    case OUTPUT:
+        parsed->output_name = value;
+        return true;
+    case PROFILE:
+        parsed->profile_runs = positive_count(value, INT32_MAX);
+        return parsed->profile_runs > 0;
+    case THREADS:
+        parsed->context.threads = positive_count(value, QN_MAX_THREADS);
+        return parsed->context.threads > 0;
+    case MAX_MEMORY:
+        parsed->context.max_memory = (uint64_t)fmin(ceil(positive_number(value) * (1 << 20)), 0x1p62);
+        return parsed->context.max_memory > 0;
+    default:
+        parsed->timeout = positive_number(value);
+        return parsed->timeout > 0;
+    }
+}
+
+/* Takes a flag and its value, as `--flag value` or `--flag=value`, and leaves *at on the last word used. */
+static bool parse_flag(options *parsed, char ***at)
+{
+    char *word = **at;
+    size_t length = strcspn(word, "=");
+    int32_t which = 0;
+    while (which < COUNT_OF(flags) && (strncmp(flags[which].name, word, length) != 0 || flags[which].name[length]))
+        which++;
+    if (which == COUNT_OF(flags))
+        return refuse("unknown option '%s'", word);
+    const char *name = flags[which].name;
+    if (!(flags[which].commands & ONLY(parsed->command)))
+        return refuse("'%s' is not an option of '%s'", name, command_names[parsed->command]);
+    if (which == TEXT && parsed->text)
+        return refuse("'-e' is given twice; part statements with ';'");
+
+    if (!flags[which].value) {
+        parsed->json = true;
+        parsed->values |= which == VALUES;
+        return !word[length] || refuse("'%s' takes no value", name);
+    }
+    char *value = word[length] ? word + length + 1 : *++*at;
+    if (!value)
+        return refuse("'%s' needs %s", name, flags[which].value);
+    return apply_value(parsed, (flag)which, value) ||
+           refuse("'%s' needs %s, not '%s'", name, flags[which].value, value);
+}
+
+static bool parse_operand(options *parsed, char *word)
+{
+    if (!parsed->subject)
+        parsed->subject = word;
+    else if (parsed->command == CONVERT && parsed->files.count == 0)
+        parsed->files.words[parsed->files.count++] = word;
+    else
+        return refuse("unexpected argument '%s'", word);
+    return true;
+}
+
+static bool check_operands(const options *parsed)
+{
+    command which = parsed->command;
+    if ((which == COOK || which == CHECK) && !parsed->subject == !parsed->text)
+        return refuse("'%s' needs either a graph file or -e TEXT", command_names[which]);
+    if (which == INFO && !parsed->subject)
+        return refuse("'info' needs a geometry file");
+    if (which == CONVERT && parsed->files.count == 0)
+        return refuse("'convert' needs a file to read and a file to write");
+    return true;
+}
+
+static bool parse_simd(options *parsed)
+{
+    static const char *const names[] = {
+        [QN_SIMD_BEST] = "", [QN_SIMD_BASELINE] = "baseline", [QN_SIMD_AVX2] = "avx2", [QN_SIMD_AVX512] = "avx512"};
+    const char *wanted = getenv("QUOIN_SIMD");
+    for (int32_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(wanted ? wanted : "", names[i]) == 0) {
+            parsed->context.simd = (qn_simd)i;
+            return true;
+        }
+    }
+    return refuse("QUOIN_SIMD must be baseline, avx2 or avx512, not '%s'", wanted);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static bool parse_command(options *parsed, const char *word)
+{
+    parsed->command = strcmp(word, "--version") == 0 ? VERSION : HELP;
+    if (parsed->command == VERSION || asks_for_help(word))
+        return true;
+    for (int32_t i = 0; i < COUNT_OF(command_names); i++) {
+        if (strcmp(word, command_names[i]) == 0) {
+            parsed->command = (command)i;
+            return true;
+        }
+    }
+    return refuse("unknown command '%s'; known: cook, check, info, convert, ops", word);
+}
+
+bool parse_options(int argc, char **argv, options *parsed)
+{
+    *parsed = (options){0};
+    if (argc < 2) {
+        (void)fputs(usage_text, stderr);
+        return false;
+    }
+    parsed->files.words = calloc((size_t)argc, sizeof(char *));
+    parsed->settings.words = calloc((size_t)argc, sizeof(char *));
+    if (!parsed->files.words || !parsed->settings.words)
+        return refuse("out of memory");
+    if (!parse_command(parsed, argv[1]))
+        return false;
+
+    bool flags_ended = false;
+    for (char **at = argv + 2; *at && parsed->command != HELP; at++) {
+        bool is_flag = !flags_ended && **at == '-';
+        if (is_flag && strcmp(*at, "--") == 0)
+            flags_ended = true;
+        else if (is_flag && asks_for_help(*at))
+            parsed->command = HELP;
+        else if (!(is_flag ? parse_flag(parsed, &at) : parse_operand(parsed, *at)))
+            return false;
+    }
+    return check_operands(parsed) && parse_simd(parsed);
+}
+
+void free_options(options *parsed)
+{
+    free(parsed->files.words);
+    free(parsed->settings.words);
+}

@@ -1,0 +1,9 @@
+/* `quoin ops`: the operator reference, from the descriptors. */
+#pragma once
+
+#include "quoin/quoin.h"
+
+#include <stdbool.h>
+
+/* Describes the operator called `name`, or all if that is null. */
+qn_status print_reference(qn_context *ctx, const char *name, bool as_json);

@@ -1,0 +1,218 @@
+#include "lang/literal.h"
+
+#include "base/number.h"
+
+enum { NOT_A_DIGIT = 99, LONGEST_QUOTED = 40 };
+
+static int32_t digit_value(char c)
+{
+    if (qn_is_digit(c))
+        return c - '0';
+    return qn_lower(c) >= 'a' && qn_lower(c) <= 'f' ? qn_lower(c) - 'a' + 10 : NOT_A_DIGIT;
+}
+
+static qn_status keep_number(qn_lexer *lexer, qn_type type, const void *number, qn_value *value)
+{
+    *value = (qn_value){.type = type};
+    QN_TRY_ALLOC(value->data, qn_arena_text(lexer->ctx, lexer->arena, number, sizeof(int32_t)));
+    return QN_OK;
+}
+
+static int32_t base_of(const char *text)
+{
+    if (text[0] != '0')
+        return 10;
+    if (qn_lower(text[1]) == 'x' && digit_value(text[2]) < 16)
+        return 16;
+    if (qn_lower(text[1]) == 'b' && digit_value(text[2]) < 2)
+        return 2;
+    return 8;
+}
+
+/* Returns where the digits end. */
+static const char *read_whole(const char *text, int32_t base, double *whole)
+{
+    *whole = 0;
+    for (text += base == 16 || base == 2 ? 2 : 0; digit_value(*text) < base || *text == '_'; text++)
+        if (*text != '_')
+            *whole = *whole * base + digit_value(*text);
+    return text;
+}
+
+static bool is_float(const char *text)
+{
+    while (qn_is_digit(*text))
+        text++;
+    return *text == '.' || qn_lower(*text) == 'e';
+}
+
+static qn_status finish_number(qn_lexer *lexer, const char *begin, const char *end)
+{
+    lexer->offset += (int32_t)(end - begin);
+    if (!qn_is_name_character(*end) && *end != '.')
+        return QN_OK;
+    const char *hint = qn_is_digit(*end) && base_of(begin) == 8 ? ": a leading zero means octal" : "";
+    while (qn_is_name_character(*end) || *end == '.')
+        end++;
+    return qn_lexer_error(lexer, begin, "'%.*s' is not a number%s", (int)QN_MIN(end - begin, LONGEST_QUOTED), begin,
+                          hint);
+}
+
+qn_status qn_read_number(qn_lexer *lexer, qn_value *value)
+{
+    const char *begin = lexer->source->text + lexer->offset;
+    if (is_float(begin)) {
+        float number = 0;
+        const char *end = qn_parse_float(begin, lexer->source->text + lexer->source->size, &number);
+        QN_TRY(finish_number(lexer, begin, end + (qn_lower(*end) == 'f')));
+        return keep_number(lexer, QN_FLOAT, &number, value);
+    }
+
+    double whole;
+    int32_t base = base_of(begin);
+    QN_TRY(finish_number(lexer, begin, read_whole(begin, base, &whole)));
+    /* Other bases spell bits, so they may set the sign. */
+    if (whole <= (base == 10 ? (double)INT32_MAX + lexer->after_minus : (double)UINT32_MAX))
+        return keep_number(lexer, QN_INT, &(uint32_t){(uint32_t)whole}, value);
+    qn_warn(lexer->ctx, "%.17g is past the limit of a 32-bit int, so it is read as a float", whole);
+    return keep_number(lexer, QN_FLOAT, &(float){(float)whole}, value);
+}
+
+int32_t qn_character_size(const char *text)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    if (bytes[0] < 0x80)
+        return 1;
+    int32_t size = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    for (int32_t i = 1; i < size; i++)
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+    return bytes[0] >= 0xc2 && bytes[0] <= 0xf4 ? size : 0;
+}
+
+typedef struct string_reader {
+    qn_lexer *lexer;
+    const char *at, *end; /* what is left between the quotes */
+    char *out;
+} string_reader;
+
+static bool is_line_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static const char *after_line_break(const char *text)
+{
+    return text + (text[0] == '\r' && text[1] == '\n' ? 2 : 1);
+}
+
+static qn_status copy_character(string_reader *reader)
+{
+    if (is_line_break(*reader->at)) {
+        *reader->out++ = '\n';
+        reader->at = after_line_break(reader->at);
+        return QN_OK;
+    }
+    int32_t size = qn_character_size(reader->at);
+    if (size == 0)
+        return qn_lexer_error(reader->lexer, reader->at, "this string is not UTF-8; save the text as UTF-8");
+    while (size-- > 0)
+        *reader->out++ = *reader->at++;
+    return QN_OK;
+}
+
+/* Returns -1 if there are fewer than `least` digits. */
+static int64_t read_code(string_reader *reader, int32_t base, int32_t least, int32_t most)
+{
+    int64_t code = 0;
+    int32_t digits = 0;
+    for (; digits < most && digit_value(*reader->at) < base; digits++)
+        code = code * base + digit_value(*reader->at++);
+    return digits < least ? -1 : code;
+}
+
+static bool put_byte(string_reader *reader, int64_t code)
+{
+    *reader->out++ = (char)code;
+    return code > 0 && code <= UINT8_MAX;
+}
+
+static bool put_code_point(string_reader *reader, int64_t code)
+{
+    if (code < 0x80)
+        return put_byte(reader, code);
+    int32_t following = 1 + (code >= 0x800) + (code >= 0x10000);
+    put_byte(reader, ((0xff80 >> following) | (code >> (6 * following))) & 0xff);
+    while (following-- > 0)
+        put_byte(reader, 0x80 | ((code >> (6 * following)) & 0x3f));
+    return code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+}
+
+/* Starts after the backslash. Returns whether the escape is a valid one. */
+static bool put_escape(string_reader *reader)
+{
+    static const char letters[] = "abfnrtv\\'\"?", meanings[] = "\a\b\f\n\r\t\v\\'\"?";
+    char letter = *reader->at;
+    if (is_line_break(letter)) {
+        reader->at = after_line_break(reader->at);
+        return true;
+    }
+    if (qn_is_digit(letter))
+        return put_byte(reader, read_code(reader, 8, 1, 3));
+    reader->at++;
+    if (letter == 'x')
+        return put_byte(reader, read_code(reader, 16, 1, 2));
+    if (letter == 'u' || letter == 'U') {
+        int32_t digits = letter == 'u' ? 4 : 8;
+        return put_code_point(reader, read_code(reader, 16, digits, digits));
+    }
+    const char *known = strchr(letters, letter);
+    return known && put_byte(reader, meanings[known - letters]);
+}
+
+static qn_status copy_escape(string_reader *reader)
+{
+    const char *backslash = reader->at++;
+    if (put_escape(reader))
+        return QN_OK;
+    int32_t size = QN_MAX((int32_t)(reader->at - backslash), 1 + qn_character_size(backslash + 1));
+    return qn_lexer_error(reader->lexer, backslash,
+                          "'%.*s' is not a valid escape; write a backslash as '\\\\', and a path with '/'", size,
+                          backslash);
+}
+
+static const char *find_closing_quote(const char *text, char quote)
+{
+    while (*text && *text != quote && !is_line_break(*text))
+        text = text[0] == '\\' && text[1] ? after_line_break(text + 1) : text + 1;
+    return *text == quote ? text : NULL;
+}
+
+/* In a run of quotes, the last three close the string. */
+static const char *find_closing_triple(const char *text)
+{
+    for (; *text; text++)
+        if (text[0] == '"' && text[1] == '"' && text[2] == '"' && text[3] != '"')
+            return text;
+    return NULL;
+}
+
+qn_status qn_read_string(qn_lexer *lexer, qn_value *value)
+{
+    const char *begin = lexer->source->text + lexer->offset;
+    bool raw = strncmp(begin, "\"\"\"", 3) == 0;
+    int32_t quotes = raw ? 3 : 1;
+    string_reader reader = {.lexer = lexer, .at = begin + quotes};
+    reader.end = raw ? find_closing_triple(reader.at) : find_closing_quote(reader.at, *begin);
+    if (!reader.end)
+        return qn_lexer_error(lexer, begin, "this string has no closing quote%s", raw ? "s" : " on its line");
+
+    /* No escape is shorter than what it stands for. */
+    QN_TRY_ALLOC(reader.out, qn_arena_alloc(lexer->ctx, lexer->arena, (size_t)(reader.end - reader.at) + 1, 1));
+    *value = (qn_value){.type = QN_STRING, .data = reader.out};
+    while (reader.at < reader.end)
+        QN_TRY(!raw && *reader.at == '\\' ? copy_escape(&reader) : copy_character(&reader));
+    *reader.out = '\0';
+    lexer->offset += (int32_t)(reader.end - begin) + quotes;
+    return QN_OK;
+}

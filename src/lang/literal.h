@@ -1,0 +1,19 @@
+/* The lexer's readers of numbers and strings. Each starts at the lexer's offset and moves it past the literal. */
+#pragma once
+
+#include "base/text.h"
+#include "lang/lexer.h"
+
+qn_status qn_read_number(qn_lexer *lexer, qn_value *value);
+qn_status qn_read_string(qn_lexer *lexer, qn_value *value);
+
+static inline bool qn_is_name_character(char c)
+{
+    return (qn_lower(c) >= 'a' && qn_lower(c) <= 'z') || c == '_' || qn_is_digit(c);
+}
+
+/* The bytes of the UTF-8 character at `text`, or 0 if it is malformed. */
+int32_t qn_character_size(const char *text);
+
+#define qn_lexer_error(lexer, at, ...) \
+    qn_syntax_error((lexer)->ctx, (lexer)->source, (int32_t)((at) - (lexer)->source->text), __VA_ARGS__)

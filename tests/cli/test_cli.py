@@ -1,0 +1,168 @@
+"""Runs the quoin command as a user would."""
+
+import json
+import os
+import random
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+QUOIN = Path(os.environ["QUOIN_BUILD"]).resolve() / "quoin"
+
+
+def refuse_constant(name):
+    raise ValueError(f"{name} is not JSON")
+
+
+class CommandLine(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_quoin(self, *arguments, status=0, stdout=subprocess.PIPE, **environment):
+        done = subprocess.run(
+            [QUOIN, *arguments],
+            cwd=self.folder,
+            env=os.environ | environment,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def report(self, *arguments, **environment):
+        return json.loads(self.run_quoin(*arguments, **environment).stdout, parse_constant=refuse_constant)
+
+    def values(self, graph, *arguments):
+        return self.report("cook", "-e", graph, "--values", *arguments)
+
+    def error(self, *arguments, status=1, **environment):
+        done = self.run_quoin(*arguments, status=status, **environment)
+        self.assertFalse(done.stdout)
+        return done.stderr
+
+    def test_json_describes_the_geometry(self):
+        report = self.report("cook", "-e", 'box() | group(name: "top", pattern: "@N.y>0.9")', "--json")
+        self.assertRegex(report.pop("hash"), "^[0-9a-f]{16}$")
+        wanted = {
+            "points": 8,
+            "vertices": 24,
+            "prims": 6,
+            "bounds": [[-0.5] * 3, [0.5] * 3],
+            "attribs": {"point": {"P": "float3"}, "vertex": {"uv": "float2"}, "prim": {}, "detail": {}},
+            "groups": {"point": {}, "vertex": {}, "edge": {}, "prim": {"top": 1}},
+            "warnings": [],
+        }
+        self.assertEqual(report, wanted)
+
+    def test_empty_geometry_has_zero_bounds(self):
+        report = self.values("box() | delete()")
+        self.assertEqual((report["bounds"], report["polygons"]), ([[0] * 3] * 2, []))
+
+    def test_values_list_elements_polygons_and_polylines(self):
+        report = self.values(
+            "p = {{0,0,0}, {1,0,0}, {0,1,0}}; merge(polygon(points: p), polygon(points: p, closed: false))"
+            '| attrib_create(name: "n", domain: "detail", value: -2147483648)'
+            '| attrib_create(name: "s", domain: "prim", value: "x", group: "1")'
+            '| attrib_create(name: "a", domain: "prim", value: {{1, 2, 3}})'
+        )
+        self.assertEqual((report["polygons"], report["open"]), ([[0, 1, 2], [3, 4, 5]], [1]))
+        self.assertEqual(report["values"]["detail"], {"n": -(2**31)})
+        self.assertEqual(report["values"]["prim"], {"s": ["", "x"], "a": [[[1, 2, 3]]] * 2})
+
+    def test_floats_read_back_exactly(self):
+        seeded = random.Random(1)
+        patterns = [seeded.getrandbits(1) << 31 | seeded.randrange(0x7F800000) for _ in range(30000)]
+        patterns += [exponent << 23 | low for exponent in range(255) for low in (0, 1, 0x7FFFFF)]
+        points = list(struct.iter_unpack("3f", struct.pack(f"{len(patterns)}I", *patterns)))
+        listed = ", ".join("{%r, %r, %r}" % point for point in points)
+        (self.folder / "g.quoin").write_text("points(points: {%s})" % listed)
+        self.assertEqual(self.report("cook", "g.quoin", "--values")["values"]["point"]["P"], list(map(list, points)))
+
+    def test_json_stays_valid_whatever_it_holds(self):
+        graph = 'param s = ""; box() | attrib_create(name: s, domain: "detail", value: s)'
+        report = self.values(graph, "--set", b's="\\\n\x01=\xd0\x96\xff\xed\xa0\x80\xc0\xaf\xe2\x82')
+        wanted = '"\\\n\x01=Ж' + "\ufffd" * 8
+        self.assertEqual(report["values"]["detail"], {wanted: wanted})
+
+    def test_what_is_not_finite_is_null(self):
+        report = self.values('box() | attrib_create(name: "far", domain: "detail", value: {1e39, 1e39 * 0})')
+        self.assertEqual(report["values"]["detail"]["far"], [None, None])
+
+    def test_set_and_output_choose_what_is_cooked(self):
+        graph = "param n = 1; param c = {0, 0, 0}; out box(); out floor = grid(rows: n, columns: 1, center: c)"
+        report = self.values(graph, "--output", "floor", "--set", "n=2 * 3", "--set=c=2")
+        self.assertEqual((report["prims"], report["bounds"][1]), (6, [2.5, 2, 2.5]))
+        self.assertIn("n, c", self.error("cook", "-e", graph, "--set", "rows=1"))
+        self.assertIn("floor", self.error("cook", "-e", graph, "--output", "roof"))
+
+    def test_files_are_written_silently_converted_and_described(self):
+        self.assertEqual(self.run_quoin("cook", "-e", "box()", "-o", "a.obj", "-o", "a.glb").stdout, "")
+        self.run_quoin("convert", "a.obj", "b.obj")
+        self.assertEqual(self.report("info", "b.obj", "--json")["prims"], 6)
+        self.assertRegex(self.run_quoin("info", "b.obj").stdout, r"points +8\n")
+        self.assertEqual((self.folder / "a.glb").read_bytes()[:4], b"glTF")
+
+    def test_formats_are_checked_before_any_work(self):
+        self.assertIn("glb", self.error("cook", "-e", 'read(path: "absent.obj")', "-o", "a.obj", "-o", "a.xyz"))
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_check_does_not_cook(self):
+        (self.folder / "good.quoin").write_text('read(path: "absent.obj")')
+        (self.folder / "bad.quoin").write_text("box()\n| normls()")
+        self.run_quoin("check", "good.quoin")
+        self.assertTrue(self.error("check", "bad.quoin").startswith("bad.quoin:2:3: error: "))
+
+    def test_profile_lists_cooked_nodes_and_files(self):
+        arguments = ("cook", "-e", "spare = grid(); a = box(); a | triangulate()", "--profile", "2", "-o", "a.glb")
+        report = self.report(*arguments, "--json")
+        self.assertEqual([(n["name"], n["op"]) for n in report["nodes"]], [("a", "box"), ("triangulate",) * 2])
+        (output,) = report["outputs"]
+        self.assertEqual(output["path"], "a.glb")
+        self.assertLessEqual(output["bake_ms"], output["ms"])
+        self.assertIn("ms  a = box\n", self.run_quoin(*arguments).stdout)
+
+    def test_warnings_go_to_standard_error_and_the_report(self):
+        done = self.run_quoin("cook", "-e", "box(size: 10000000000)", "--json")
+        (warning,) = json.loads(done.stdout)["warnings"]
+        self.assertEqual(done.stderr, f"warning: {warning}\n")
+
+    def test_limits_stop_a_cook(self):
+        large = ("cook", "-e", "sphere(rows: 2000, columns: 2000) | normals()")
+        self.assertIn("memory", self.error(*large, "--max-memory", "5"))
+        self.assertIn("time", self.error(*large, "--timeout", "1e-6"))
+
+    def test_ops_describes_every_operator(self):
+        listed = {op["name"]: op for op in self.report("ops", "--json")}
+        self.assertEqual(self.report("ops", "sphere", "--json"), listed["sphere"])
+        rows = next(param for param in listed["sphere"]["params"] if param["name"] == "rows")
+        self.assertEqual((rows["kind"], rows["default"]), ("int", 16))
+        self.assertNotIn("max_inputs", listed["merge"])
+        self.assertIn("rows: 16", self.run_quoin("ops", "sphere").stdout)
+        self.assertIn("'sphere'", self.error("ops", "spere"))
+
+    def test_wrong_usage_exits_2(self):
+        box = ["cook", "-e", "box()"]
+        cases = [[], ["bake"], ["cook"], ["info"], ["convert", "a.obj"], ["info", "a.obj", "-o", "b.obj"]]
+        cases += [box + more for more in (["g.quoin"], ["--jsn"], ["-o"], ["--set", "a"], ["--json=1"])]
+        cases += [box + [flag, bad] for flag in ("--threads", "--timeout", "--profile") for bad in ("0", "x", "nan")]
+        for arguments in cases:
+            with self.subTest(arguments):
+                self.assertIn("--help", self.error(*arguments, status=2))
+        self.assertIn("QUOIN_SIMD", self.error(*box, status=2, QUOIN_SIMD="none"))
+
+    def test_help_and_version(self):
+        self.assertIn("--set", self.run_quoin("cook", "--help").stdout)
+        self.assertRegex(self.run_quoin("--version").stdout, r"^quoin \d+\.\d+\.\d+\n$")
+
+    def test_an_unwritable_standard_output_is_an_error(self):
+        with open(os.devnull, "rb") as read_only:
+            self.assertIn("standard output", self.error("cook", "-e", "sphere()", "--values", stdout=read_only))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,19 @@
+#include "support/cook.h"
+
+qn_status try_cook(qn_context *ctx, const char *graph_text, qn_snapshot **geo)
+{
+    qn_graph *graph = NULL;
+    qn_status status = qn_graph_load_text(ctx, "test.quoin", graph_text, strlen(graph_text), &graph);
+    if (status == QN_OK)
+        status = qn_graph_cook(ctx, graph, 0, geo);
+    qn_graph_destroy(graph);
+    return status;
+}
+
+qn_snapshot *cook(qn_context *ctx, const char *graph_text)
+{
+    qn_snapshot *geo = NULL;
+    assert_ok(ctx, try_cook(ctx, graph_text, &geo));
+    assert_ok(ctx, qn_snapshot_validate(ctx, keep(geo)));
+    return geo;
+}
