@@ -8,6 +8,12 @@ QN_INLINE qn_f4 qn_key_load(const qn_key *key, int32_t element)
     return qn_f4_load(key->data + (uint32_t)element * key->stride);
 }
 
+/* Out of line, which leaves the registers to the loops that call it. */
+static __attribute__((noinline, cold, unused)) bool qn_codes_agree(const qn_part *part, qn_f4 a, qn_f4 b)
+{
+    return qn_i4_bits(qn_encode(part, a) == qn_encode(part, b)) == 0xf;
+}
+
 /* Most pairs are settled without encoding them. */
 QN_INLINE bool qn_key_agrees(const qn_key *key, int32_t first, int32_t second)
 {
@@ -16,7 +22,7 @@ QN_INLINE bool qn_key_agrees(const qn_key *key, int32_t first, int32_t second)
         return true;
     if (qn_i4_bits((a < b) | (b < a)) & key->exact_lanes)
         return false;
-    return qn_i4_bits(qn_encode(key->part, a) == qn_encode(key->part, b)) == 0xf;
+    return qn_codes_agree(key->part, a, b);
 }
 
 /* The first `prim_key_count` keys are on primitives. */

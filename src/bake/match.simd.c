@@ -4,41 +4,51 @@
 #include "bake/compare.h"
 #include "geo/adjacency.h"
 
+enum { FETCHED_AHEAD = 256, SAMPLES = 8, NEARBY = 1 << 16 };
+
+/* Puts a corner that agrees with none before it at the head of its point's chain. */
+QN_INLINE void lead(int32_t *head, int32_t *links, int32_t corner, int32_t crowded)
+{
+    links[corner] = ~(*head & ~QN_CROWDED);
+    *head = (corner + 1) | crowded;
+}
+
 QN_INLINE void match_corners(qn_match_job *job, qn_range corners, qn_range points, const qn_key *keys,
                              int32_t prim_key_count, int32_t key_count)
 {
     const int32_t *corner_points = job->sources->topology->vertex_points, *prims = job->sources->vertex_prims;
     int32_t *heads = job->heads, *links = job->links;
-    for (int32_t corner = corners.begin; corner < corners.end; corner++) {
+    for (ptrdiff_t corner = corners.begin; corner < corners.end; corner++) {
         int32_t point = corner_points[corner];
         if (!qn_range_has(points, point))
             continue;
-        int32_t head = heads[point], crowded = head & QN_CROWDED;
-        int32_t leader = crowded ? -1 : head - 1, length = 0;
-        while (leader >= 0 && !qn_corners_agree(keys, prim_key_count, key_count, prims, corner, leader)) {
+        int32_t *head = &heads[point], leader = *head - 1;
+        if ((uint32_t)leader >= QN_CROWDED) { /* the chain is empty or crowded */
+            lead(head, links, (int32_t)corner, *head & QN_CROWDED);
+            continue;
+        }
+        int32_t length = 0;
+        while (!qn_corners_agree(keys, prim_key_count, key_count, prims, (int32_t)corner, leader)) {
             leader = ~links[leader] - 1;
+            if (leader < 0)
+                break;
             length++;
         }
         if (leader >= 0) {
             links[corner] = leader;
-            continue;
-        }
-        if (length == QN_LONGEST_CHAIN) {
-            crowded = QN_CROWDED;
+        } else if (length < QN_LONGEST_CHAIN) {
+            lead(head, links, (int32_t)corner, 0);
+        } else {
+            lead(head, links, (int32_t)corner, QN_CROWDED);
             atomic_store_explicit(&job->any_crowded, true, memory_order_relaxed);
         }
-        links[corner] = ~(head & ~QN_CROWDED);
-        heads[point] = (corner + 1) | crowded;
     }
 }
 
-void QN_KERNEL(qn_match_corners)(void *user, qn_range prims, qn_range points)
+static void match_range(qn_match_job *job, qn_range corners, qn_range points)
 {
-    qn_match_job *job = user;
+    /* The usual cases have loops of their own. */
     const qn_sources *sources = job->sources;
-    qn_range corners = {sources->topology->offsets[prims.begin], sources->topology->offsets[prims.end]};
-
-    /* The usual cases keep their keys in registers. */
     const qn_key few[2] = {sources->keys[0], sources->keys[1]};
     int32_t on_prims = sources->prim_key_count, on_corners = sources->key_count - on_prims;
     if (on_prims == 0 && on_corners == 0)
@@ -51,6 +61,61 @@ void QN_KERNEL(qn_match_corners)(void *user, qn_range prims, qn_range points)
         match_corners(job, corners, points, few, 1, 2);
     else
         match_corners(job, corners, points, sources->keys, on_prims, sources->key_count);
+}
+
+/* The latest leader at a corner's point, or -1 if there is none or the point is another thread's. */
+QN_INLINE int32_t latest_leader(const qn_match_job *job, int32_t corner, qn_range points)
+{
+    int32_t point = job->sources->topology->vertex_points[corner];
+    return qn_range_has(points, point) ? (job->heads[point] & ~QN_CROWDED) - 1 : -1;
+}
+
+/* Whether these corners tend to meet leaders that have long left the cache. */
+static bool is_scattered(const qn_match_job *job, qn_range corners, qn_range points)
+{
+    int32_t far = 0, step = (corners.end - corners.begin) / SAMPLES + 1;
+    for (int32_t corner = corners.begin; corner < corners.end; corner += step) {
+        int32_t leader = latest_leader(job, corner, points);
+        far += leader >= 0 && corner - leader > NEARBY;
+    }
+    return far > 0;
+}
+
+/* Asks for what matching will read, a level at a time, so that the cache misses overlap. */
+static void fetch_leaders(const qn_match_job *job, qn_range corners, qn_range points)
+{
+    const qn_sources *sources = job->sources;
+    for (int32_t corner = corners.begin; corner < corners.end; corner++)
+        __builtin_prefetch(&job->heads[sources->topology->vertex_points[corner]]);
+
+    int32_t leaders[FETCHED_AHEAD], count = 0;
+    for (int32_t corner = corners.begin; corner < corners.end; corner++) {
+        leaders[count] = latest_leader(job, corner, points);
+        count += leaders[count] >= 0;
+    }
+    for (int32_t k = sources->key_count - 1; k >= 0; k--) {
+        const qn_key *key = &sources->keys[k];
+        for (int32_t i = 0; i < count; i++) {
+            int32_t element = k < sources->prim_key_count ? sources->vertex_prims[leaders[i]] : leaders[i];
+            __builtin_prefetch(key->data + (size_t)element * key->stride);
+        }
+    }
+}
+
+void QN_KERNEL(qn_match_corners)(void *user, qn_range prims, qn_range points)
+{
+    qn_match_job *job = user;
+    const int32_t *offsets = job->sources->topology->offsets;
+    qn_range corners = {offsets[prims.begin], offsets[prims.end]};
+    if (!is_scattered(job, corners, points)) {
+        match_range(job, corners, points);
+        return;
+    }
+    for (int32_t first = corners.begin; first < corners.end; first += FETCHED_AHEAD) {
+        qn_range some = {first, QN_MIN(first + FETCHED_AHEAD, corners.end)};
+        fetch_leaders(job, some, points);
+        match_range(job, some, points);
+    }
 }
 
 void QN_KERNEL(qn_find_leaders)(void *user, qn_chunk chunk)

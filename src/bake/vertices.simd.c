@@ -21,12 +21,19 @@ QN_INLINE void store_code(char *to, qn_i4 code, qn_format format, int32_t compon
     shorts narrow = __builtin_convertvector(code, shorts);
     chars narrowest = __builtin_convertvector(code, chars);
     size_t size = (size_t)qn_format_size(format);
+    if (size == 4 && components == 3) { /* in two parts, or the compiler goes through the stack */
+        int32_t third = code[2];
+        memcpy(to, &code, 2 * size);
+        memcpy(to + 2 * size, &third, size);
+        return;
+    }
     memcpy(to, size == 4 ? (void *)&code : size == 2 ? (void *)&narrow : (void *)&narrowest, size * (size_t)components);
 }
 
 QN_INLINE void stage_floats(const qn_part *shared, route way, qn_format format, int32_t components)
 {
     const qn_part part = *shared; /* which no store can alias */
+#pragma GCC unroll 2
     for (int32_t i = 0; i < way.count; i++, way.to += way.stride) {
         qn_f4 source = qn_f4_load(part.data + (ptrdiff_t)way.elements[i] * part.stride);
         store_code(way.to, qn_encode_as(&part, source, format, false), format, components);
