@@ -14,6 +14,9 @@
     X(normals_cusp) \
     X(triangulate) \
     X(delete) \
+    X(bake) \
+    X(bake_flat) \
+    X(paint_frame) \
     X(edit_churn) \
     X(compile) \
     X(glb_write) \
