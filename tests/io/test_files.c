@@ -1,0 +1,207 @@
+#include "io/obj_text.h"
+
+#include <dirent.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Every test runs in this folder, and leaves it empty. */
+static char folder[] = "test_files_XXXXXX";
+
+static int enter_folder(void **state)
+{
+    (void)state;
+    return !mkdtemp(folder) || chdir(folder) != 0;
+}
+
+static int leave_folder(void **state)
+{
+    (void)state;
+    return chdir("..") != 0 || rmdir(folder) != 0;
+}
+
+/* Returns how many files there were. */
+static int32_t empty_folder(void)
+{
+    int32_t count = 0;
+    DIR *listing = opendir(".");
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            count += remove(entry->d_name) == 0;
+    if (listing)
+        closedir(listing);
+    return count;
+}
+
+static void save(const char *path, const char *content)
+{
+    FILE *file = fopen(path, "w");
+    assert_true(file && fputs(content, file) >= 0 && fclose(file) == 0);
+}
+
+static int32_t points_in(qn_context *ctx, const char *path)
+{
+    qn_snapshot *geo = NULL;
+    assert_ok(ctx, qn_read_file(ctx, path, &geo));
+    int32_t count = qn_snapshot_count(geo, QN_POINT);
+    qn_snapshot_release(geo);
+    return count;
+}
+
+static qn_snapshot *large_strip(qn_context *ctx)
+{
+    text obj = strip_of_everything(20000, "\n");
+    qn_snapshot *geo = read_obj(ctx, obj.data);
+    free(obj.data);
+    return geo;
+}
+
+static void a_written_file_reads_back(void **state)
+{
+    qn_snapshot *geo = large_strip(*state), *back = NULL;
+    assert_ok(*state, qn_write_file(*state, geo, "Part One.OBJ"));
+    assert_ok(*state, qn_read_file(*state, "Part One.OBJ", &back));
+    assert_int_equal(hash_of(*state, keep(back)), hash_of(*state, geo));
+    assert_int_equal(empty_folder(), 1);
+}
+
+static void an_unknown_format_lists_the_known_ones(void **state)
+{
+    assert_fails(*state, qn_can_write(*state, "a.xyz"), QN_ERROR_NOT_FOUND, "'.xyz'; the known formats are .obj");
+    assert_fails(*state, qn_read_file(*state, "v1.0/a", &(qn_snapshot *){NULL}), QN_ERROR_NOT_FOUND, "no extension");
+    assert_fails(*state, qn_write_file(*state, read_obj(*state, ""), "obj"), QN_ERROR_NOT_FOUND, ".obj");
+    assert_int_equal(empty_folder(), 0);
+}
+
+static void paths_that_are_no_file_say_why(void **state)
+{
+    qn_context *ctx = *state;
+    qn_snapshot *geo = read_obj(ctx, "");
+    assert_int_equal(mkdir("folder.obj", 0777), 0);
+    assert_fails(ctx, qn_read_file(ctx, "absent.obj", &geo), QN_ERROR_FILE, "'absent.obj': no such file");
+    assert_fails(ctx, qn_read_file(ctx, "folder.obj", &geo), QN_ERROR_FILE, "it is a folder");
+    assert_fails(ctx, qn_write_file(ctx, geo, "folder.obj"), QN_ERROR_FILE, "it is a folder");
+    assert_fails(ctx, qn_write_file(ctx, geo, "absent/a.obj"), QN_ERROR_FILE, "folder does not exist");
+    assert_int_equal(empty_folder(), 1);
+}
+
+static void *feed_pipe(void *content)
+{
+    save("pipe.obj", content);
+    return NULL;
+}
+
+static void empty_files_and_pipes_can_be_read(void **state)
+{
+    save("empty.obj", "");
+    assert_int_equal(points_in(*state, "empty.obj"), 0);
+
+    text obj = strip_of_everything(20000, "\n");
+    pthread_t feeder;
+    assert_int_equal(mkfifo("pipe.obj", 0600), 0);
+    assert_int_equal(pthread_create(&feeder, NULL, feed_pipe, obj.data), 0);
+    assert_int_equal(points_in(*state, "pipe.obj"), 40002);
+    pthread_join(feeder, NULL);
+    free(obj.data);
+    empty_folder();
+}
+
+static void a_write_that_runs_out_of_room_leaves_the_old_file(void **state)
+{
+    const qn_snapshot *geo = large_strip(*state);
+    save("keep.obj", TRIANGLE_POINTS);
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){.rlim_cur = 100000, .rlim_max = usual.rlim_max});
+    qn_status status = qn_write_file(*state, geo, "keep.obj");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_fails(*state, status, QN_ERROR_FILE, "keep.obj: error: cannot write");
+    assert_int_equal(points_in(*state, "keep.obj"), 3);
+    assert_int_equal(empty_folder(), 1);
+}
+
+static void a_cancelled_write_leaves_nothing(void **state)
+{
+    const qn_snapshot *geo = read_obj(*state, TRIANGLE_POINTS);
+    qn_context_set_cancelled(*state, 1);
+    assert_int_equal(qn_write_file(*state, geo, "a.obj"), QN_ERROR_CANCELLED);
+    assert_int_equal(empty_folder(), 0);
+}
+
+static void replacing_a_file_keeps_its_link_and_permissions(void **state)
+{
+    save("real.obj", "");
+    assert_int_equal(chmod("real.obj", 0640), 0);
+    assert_int_equal(symlink("real.obj", "link.obj"), 0);
+    assert_ok(*state, qn_write_file(*state, read_obj(*state, TRIANGLE_POINTS), "link.obj"));
+    struct stat facts;
+    assert_int_equal(stat("real.obj", &facts), 0);
+    assert_int_equal(facts.st_mode & 0777, 0640);
+    assert_int_equal(points_in(*state, "real.obj"), 3);
+    assert_int_equal(empty_folder(), 2);
+}
+
+static const char *lend_triangle(void *open_files, const char *path, qn_file *file)
+{
+    if (strcmp(path, "packed.obj") != 0)
+        return "not in the archive";
+    *file = (qn_file){.data = TRIANGLE_POINTS, .size = strlen(TRIANGLE_POINTS)};
+    ++*(int32_t *)open_files;
+    return NULL;
+}
+
+static void take_back(void *open_files, qn_file *file)
+{
+    (void)file;
+    --*(int32_t *)open_files;
+}
+
+static void the_host_can_stand_in_for_the_disk(void **state)
+{
+    (void)state;
+    int32_t open_files = 0;
+    counter count;
+    qn_context *ctx = counted_context(&count, (qn_context_def){.files = {lend_triangle, take_back, &open_files}});
+    save("disk.obj", TRIANGLE_POINTS);
+    assert_int_equal(points_in(ctx, "packed.obj"), 3);
+    assert_fails(ctx, qn_read_file(ctx, "disk.obj", &(qn_snapshot *){NULL}), QN_ERROR_FILE, "not in the archive");
+    assert_int_equal(open_files, 0);
+    qn_context_destroy(ctx);
+    empty_folder();
+}
+
+static const char *insist_on_thread(void *caller, const void *data, size_t size)
+{
+    (void)data, (void)size;
+    return pthread_equal(*(pthread_t *)caller, pthread_self()) ? NULL : "called from another thread";
+}
+
+static void a_sink_is_called_on_the_calling_thread_alone(void **state)
+{
+    enum { POINTS = 500000 };
+    float *positions = calloc(POINTS, 3 * sizeof(float));
+    qn_snapshot *geo = NULL;
+    assert_ok(*state, qn_snapshot_create(*state, &(qn_mesh){.positions = positions, .point_count = POINTS}, &geo));
+    free(positions);
+    pthread_t caller = pthread_self();
+    assert_ok(*state, qn_write_sink(*state, keep(geo), "a.obj", &(qn_sink){insist_on_thread, &caller}));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_written_file_reads_back),
+        TEST(an_unknown_format_lists_the_known_ones),
+        TEST(paths_that_are_no_file_say_why),
+        TEST(empty_files_and_pipes_can_be_read),
+        TEST(a_write_that_runs_out_of_room_leaves_the_old_file),
+        TEST(a_cancelled_write_leaves_nothing),
+        TEST(replacing_a_file_keeps_its_link_and_permissions),
+        TEST(the_host_can_stand_in_for_the_disk),
+        TEST(a_sink_is_called_on_the_calling_thread_alone),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+}
