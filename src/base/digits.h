@@ -24,30 +24,26 @@ QN_INLINE uint32_t qn_power_of_ten(int32_t exponent)
     return powers[exponent];
 }
 
-/* `value` must not be zero. */
-QN_INLINE int32_t qn_digit_count(uint32_t value)
+/* One byte from 0 to 9 per digit of a number below 10^4. Each step halves every field, dividing by a reciprocal. */
+QN_INLINE uint32_t qn_spread_four_digits(uint32_t value)
 {
-    int32_t at_least = (32 - __builtin_clz(value)) * 1233 >> 12; /* log10(2) in fixed point */
-    return at_least + (value >= qn_power_of_ten(at_least));
-}
-
-/* One byte from 0 to 9 per digit of a number below 10^8. Each step halves every field, dividing by a reciprocal. */
-QN_INLINE uint64_t qn_spread_digits(uint32_t value)
-{
-    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007fU;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000fU;
+    uint32_t hundreds = value * 10486 >> 20, twos = hundreds | (value - 100 * hundreds) << 16;
+    uint32_t tens = twos * 103 >> 10 & 0x000f000f;
     return tens | (twos - 10 * tens) << 8;
 }
 
-/* Prints a number below 10^8, scribbling on eight bytes. */
-QN_INLINE char *qn_print_short(char *to, uint32_t value)
+/* The characters of a number below 10^8, with zeros in front. */
+QN_INLINE uint64_t qn_eight_digits(uint32_t value)
 {
-    uint64_t digits = qn_spread_digits(value);
-    int32_t leading_zeros = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
-    qn_store_word(to, (digits | QN_EIGHT_ZEROS) >> 8 * leading_zeros);
-    return to + 8 - leading_zeros;
+    return qn_spread_four_digits(value / 10000) | (uint64_t)qn_spread_four_digits(value % 10000) << 32 | QN_EIGHT_ZEROS;
+}
+
+/* Prints those characters without the zeros in front, scribbling on eight bytes. */
+QN_INLINE char *qn_print_digits(char *to, uint64_t digits)
+{
+    int32_t zero_bits = __builtin_ctzll((digits ^ QN_EIGHT_ZEROS) | (uint64_t)1 << 56) & ~7;
+    qn_store_word(to, digits >> zero_bits);
+    return to + 8 - zero_bits / 8;
 }
 
 /* How many of the word's characters are digits, before the first that is not. */

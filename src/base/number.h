@@ -1,7 +1,7 @@
 /* Numbers to and from decimal text, the same in every locale. */
 #pragma once
 
-#include "base/common.h"
+#include "base/isa.h"
 
 /* Reads a number such as `-1.5e3`, `+2.` or `.5` from the text before `end`, correctly rounded; one too large is
  * infinite. Returns where it stopped, or null if no number starts here. */
@@ -13,5 +13,14 @@ enum { QN_NUMBER_ROOM = 24 };
 /* The fewest digits that read back as the same bits, such as `1`, `-0`, `0.25` or `1.5e-7`: valid JSON, but for
  * `inf`, `-inf` and `nan`. At most 16 characters. */
 char *qn_print_float(char *to, float value);
+
+enum { QN_MAX_PRINTED_FLOATS = 192 };
+
+typedef char *qn_text_end;
+
+/* A line per row: `prefix`, of under eight characters, and then `width` floats, each after a space. Quicker than one
+ * by one. The floats must be finite, and no more than QN_MAX_PRINTED_FLOATS in all. */
+QN_DECLARE_KERNEL(qn_text_end, qn_print_rows,
+                  (char *to, const char *prefix, const float *values, int32_t width, int32_t rows));
 
 char *qn_print_int(char *to, int64_t value);

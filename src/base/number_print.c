@@ -1,12 +1,10 @@
-/* Printing numbers. Floats follow Giulietti, "The Schubfach way to render doubles" (2020). */
 #include "base/number.h"
 
-#include "base/digits.h"
+#include "base/spelling.h"
 
-enum { LOWEST_POWER = -31 };
+#include <math.h>
 
-/* The leading 64 bits of each power of ten, rounded up. */
-static const uint64_t leading_bits[] = {
+const uint64_t qn_leading_bits[] = {
     0x81ceb32c4b43fcf5U, 0xa2425ff75e14fc32U, 0xcad2f7f5359a3b3fU, 0xfd87b5f28300ca0eU, 0x9e74d1b791e07e49U,
     0xc612062576589ddbU, 0xf79687aed3eec552U, 0x9abe14cd44753b53U, 0xc16d9a0095928a28U, 0xf1c90080baf72cb2U,
     0x971da05074da7befU, 0xbce5086492111aebU, 0xec1e4a7db69561a6U, 0x9392ee8e921d5d08U, 0xb877aa3236a4b44aU,
@@ -25,103 +23,25 @@ static const uint64_t leading_bits[] = {
     0x8f7e32ce7bea5c70U, 0xb35dbf821ae4f38cU,
 };
 
-/* digits * 10^exponent */
-typedef struct decimal {
-    uint32_t digits;
-    int32_t exponent;
-} decimal;
-
-/* The top 32 bits of the product, made odd if it is inexact, so that comparing it with an even number is exact. */
-static inline uint32_t scale(uint64_t power, uint32_t value)
-{
-    uint64_t product = (power >> 32) * value + ((power & UINT32_MAX) * value >> 32);
-    return (uint32_t)(product >> 32) | ((uint32_t)product > 1);
-}
-
-/* Of the shortest decimals that round to this positive float, the nearest. It may end in zeros. */
-static inline decimal shortest_decimal(uint32_t bits)
-{
-    uint32_t fraction = bits & 0x7fffff, biased = bits >> 23;
-    uint32_t significand = biased ? fraction | 0x800000 : fraction;
-    int32_t binary = (int32_t)QN_MAX(biased, 1) - 150;
-    bool lopsided = fraction == 0 && biased > 1; /* the float below is nearer than the one above */
-
-    /* The constants are log10(2), log10(4/3) and log2(10) in fixed point. */
-    int32_t exponent = (binary * 1262611 - (lopsided ? 524031 : 0)) >> 22;
-    int32_t shift = binary + (-exponent * 1741647 >> 19) + 1;
-    uint64_t power = leading_bits[-exponent - LOWEST_POWER];
-
-    /* The float and the ends of its rounding interval, in quarters of the last digit. */
-    uint32_t odd = significand & 1, exact = scale(power, 4 * significand << shift);
-    uint32_t low = scale(power, (4 * significand - 2 + lopsided) << shift) + odd;
-    uint32_t high = scale(power, (4 * significand + 2) << shift) - odd;
-
-    uint32_t below = exact / 4, tens = below / 10 * 10, halfway = 4 * below + 2;
-    uint32_t nearer_above = exact + (below & 1) > halfway;
-    uint32_t digits = below + ((low > 4 * below) | ((4 * below + 4 <= high) & nearer_above));
-    digits = 4 * tens + 40 <= high ? tens + 10 : digits;
-    digits = low <= 4 * tens ? tens : digits;
-    return (decimal){digits, exponent};
-}
-
-static char *print_word(char *to, const char word[4])
-{
-    memcpy(to, word, 4);
-    return to + strlen(word);
-}
-
 char *qn_print_float(char *to, float value)
 {
-    enum { INFINITE_BITS = 0x7f800000 };
+    if (!isfinite(value)) {
+        const char *word = isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
+        memcpy(to, word, 4);
+        return to + strlen(word);
+    }
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    uint32_t magnitude = bits & INT32_MAX;
-    if (magnitude > INFINITE_BITS)
-        return print_word(to, "nan");
-    *to = '-';
-    to += bits >> 31;
-    if (magnitude == INFINITE_BITS)
-        return print_word(to, "inf");
-    if (magnitude == 0) {
-        *to = '0';
-        return to + 1;
-    }
-
-    /* Padded to nine digits, the number is a first digit and a word of eight more. */
-    decimal number = shortest_decimal(magnitude);
-    int32_t length = qn_digit_count(number.digits), before_point = length + number.exponent;
-    uint32_t padded = number.digits * qn_power_of_ten(9 - length);
-    char first = (char)('0' + padded / 100000000);
-    uint64_t rest = qn_spread_digits(padded % 100000000);
-    int32_t count = rest ? 9 - __builtin_clzll(rest) / 8 : 1;
-    rest |= QN_EIGHT_ZEROS;
-
-    if (before_point <= 0 && before_point > -5) {
-        memcpy(to, "0.00000", 8);
-        to += 2 - before_point;
-        *to = first;
-        qn_store_word(to + 1, rest);
-        return to + count;
-    }
-    bool plain = before_point > 0 && before_point < 9;
-    int32_t point = plain ? before_point : 1;
-    *to = first;
-    qn_store_word(to + 1, rest);
-    to[point] = '.';
-    qn_store_word(to + point + 1, rest >> 8 * (point - 1));
-    to += count > point ? count + 1 : point;
-    if (plain)
-        return to;
-    *to = 'e';
-    return qn_print_int(to + 1, before_point - 1);
+    qn_power power = qn_power_of_exponent(qn_decimal_exponent(bits));
+    return qn_print_spelling(to, bits, qn_spell(qn_shortest_decimal(bits, power)));
 }
 
 static char *print_unsigned(char *to, uint64_t value)
 {
     if (value < 100000000)
-        return qn_print_short(to, (uint32_t)value);
+        return qn_print_digits(to, qn_eight_digits((uint32_t)value));
     to = print_unsigned(to, value / 100000000);
-    qn_store_word(to, qn_spread_digits((uint32_t)(value % 100000000)) | QN_EIGHT_ZEROS);
+    qn_store_word(to, qn_eight_digits((uint32_t)(value % 100000000)));
     return to + 8;
 }
 

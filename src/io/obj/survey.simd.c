@@ -63,6 +63,7 @@ void QN_KERNEL(qn_obj_survey)(void *reader, qn_chunk chunk)
     const char *end = piece->end;
     piece->zero_byte = memchr(piece->begin, 0, (size_t)(end - piece->begin));
     for (const char *at = piece->begin; at < end; at = qn_obj_next_line(at, end)) {
+        __builtin_prefetch(at + QN_MIN(end - at, 1024));
         qn_obj_statement statement = qn_obj_statement_at(at, end);
         qn_obj_keyword keyword = statement.keyword;
         if (keyword > QN_OBJ_LINE) {

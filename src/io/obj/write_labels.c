@@ -184,3 +184,16 @@ void qn_obj_clear_headings(qn_obj_headings *headings)
     qn_release(headings->text);
     qn_release(headings->items);
 }
+
+const qn_obj_heading *qn_obj_heading_from(const qn_obj_headings *headings, int32_t prim)
+{
+    int32_t low = 0, high = headings->count - 1;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (headings->items[middle].prim < prim)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &headings->items[low];
+}

@@ -2,6 +2,7 @@
  * Whatever these point to is borrowed from the geometry, or scratch of the caller's scope. */
 #pragma once
 
+#include "base/number.h"
 #include "geo/snapshot.h"
 
 /* The lines of `vt` or `vn`, or the colours on the lines of `v`. */
@@ -38,3 +39,15 @@ typedef struct qn_obj_headings {
 /* `headings` starts zeroed, and must be cleared even after a failure. */
 qn_status qn_obj_make_headings(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_obj_headings *headings);
 void qn_obj_clear_headings(qn_obj_headings *headings);
+
+/* The first heading that stands at or after `prim`. */
+const qn_obj_heading *qn_obj_heading_from(const qn_obj_headings *headings, int32_t prim);
+
+typedef struct qn_obj_prims {
+    const qn_topology *topology;
+    qn_obj_list uvs, normals;
+    const qn_obj_headings *headings;
+} qn_obj_prims;
+
+/* Takes a qn_obj_prims, and prints the primitives in `range` with their headings. */
+QN_DECLARE_KERNEL(qn_text_end, qn_obj_print_prims, (const void *prims, qn_range range, char *to));

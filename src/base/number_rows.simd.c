@@ -1,0 +1,53 @@
+/* Printing many floats. Each step is a loop of its own over a whole batch, which is the shape that vectorises. */
+#include "base/spelling.h"
+
+enum { BATCH = QN_MAX_PRINTED_FLOATS };
+
+typedef struct batch {
+    uint32_t bits[BATCH], high[BATCH], low[BATCH], digits[BATCH], first[BATCH], front[BATCH], back[BATCH];
+    int32_t exponent[BATCH], count[BATCH], before_point[BATCH];
+} batch;
+
+QN_INLINE void spell_batch(batch *b)
+{
+    for (int32_t i = 0; i < BATCH; i++)
+        b->exponent[i] = qn_decimal_exponent(b->bits[i]);
+    for (int32_t i = 0; i < BATCH; i++) {
+        qn_power power = qn_power_of_exponent(b->exponent[i]);
+        b->high[i] = power.high;
+        b->low[i] = power.low;
+    }
+    for (int32_t i = 0; i < BATCH; i++)
+        b->digits[i] = qn_shortest_decimal(b->bits[i], (qn_power){b->high[i], b->low[i]}).digits;
+    for (int32_t i = 0; i < BATCH; i++) {
+        qn_spelling number = qn_spell((qn_decimal){b->digits[i], b->exponent[i]});
+        b->first[i] = number.first;
+        b->front[i] = number.front;
+        b->back[i] = number.back;
+        b->count[i] = number.count;
+        b->before_point[i] = number.before_point;
+    }
+}
+
+char *QN_KERNEL(qn_print_rows)(char *to, const char *prefix, const float *values, int32_t width, int32_t rows)
+{
+    batch b;
+    memset(b.bits, 0, sizeof b.bits);
+    memcpy(b.bits, values, (size_t)(rows * width) * sizeof *values);
+    spell_batch(&b);
+
+    char start[8] = {0};
+    size_t start_length = strlen(prefix);
+    memcpy(start, prefix, start_length + 1);
+    for (int32_t row = 0; row < rows; row++) {
+        memcpy(to, start, sizeof start);
+        to += start_length;
+        for (int32_t i = row * width; i < (row + 1) * width; i++) {
+            *to = ' ';
+            qn_spelling number = {b.first[i], b.front[i], b.back[i], b.count[i], b.before_point[i]};
+            to = qn_print_spelling(to + 1, b.bits[i], number);
+        }
+        *to++ = '\n';
+    }
+    return to;
+}
