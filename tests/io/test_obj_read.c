@@ -23,11 +23,11 @@ static const char *prim_string(const qn_snapshot *geo, const char *name, int32_t
 
 static void every_face_and_line_is_kept_in_order(void **state)
 {
-    qn_mesh mesh = mesh_of(read_obj(*state, TRIANGLE_POINTS "v 5 6 7\nf 3 2 1\nl 1 2\nf 1 1 2 2\np 4\nf 2 3\n"));
+    qn_mesh mesh = mesh_of(read_obj(*state, TRIANGLE_POINTS "v 5 6 7\nf 3 2 1\nl 1 2\nf 1 1 2 2\np 4\nf 2 3\nf"));
     assert_int_equal(mesh.point_count, 4);
-    assert_int_equal(mesh.prim_count, 4);
+    assert_int_equal(mesh.prim_count, 5);
     assert_vector(mesh.positions + 9, 5, 6, 7);
-    assert_items(mesh.offsets, int32_t, 0, 3, 5, 9, 11);
+    assert_items(mesh.offsets, int32_t, 0, 3, 5, 9, 11, 11);
     assert_items(mesh.vertex_points, int32_t, 2, 1, 0, 0, 1, 0, 0, 1, 1, 1, 2);
     assert_items(mesh.open, uint8_t, 0, 1, 0, 0);
 }
@@ -134,7 +134,6 @@ static void faults_name_their_cause_and_place(void **state)
     assert_refused(ctx, TRIANGLE_POINTS "f 1 2 4294967297\n", QN_ERROR_SYNTAX, "no point 4294967297");
     assert_refused(ctx, TRIANGLE_POINTS "f 1//1 2 3\n", QN_ERROR_SYNTAX, "4:6: error: there is no normal 1");
     assert_refused(ctx, TRIANGLE_POINTS "f 1 2.5 3\n", QN_ERROR_SYNTAX, "4:5: error: expected indices");
-    assert_refused(ctx, TRIANGLE_POINTS "f\n", QN_ERROR_SYNTAX, "at least one point");
     assert_refused(ctx, TRIANGLE_POINTS "v1 2 3\n", QN_ERROR_SYNTAX, "4:1: error: expected an OBJ statement");
     assert_refused(ctx, TRIANGLE_POINTS "\0\0f 1 2 3\n", QN_ERROR_SYNTAX, "4:1: error: found a zero byte");
     assert_refused(ctx, "v 1 2\n", QN_ERROR_SYNTAX, "three numbers");

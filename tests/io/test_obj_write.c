@@ -48,7 +48,7 @@ static void tidy_text_is_written_back_as_it_was(void **state)
 {
     static const char obj[] = "v 0.1 -0 100\nv 1e-7 0.00025 16777216\nv 3.4028235e38 1e-45 -1.5\nvt 0 0.5\nvt 1 1\n"
                               "g none\ng\nf 1/1 2/2 3/1\no Left arm\ng a b\nusemtl Material #25\nl 3/2 1/1\n"
-                              "g b\nf 1/1 1/1\ng\nusemtl\nf 3/2 2/2 1/2\n";
+                              "g b\nf 1/1 1/1\nf\ng\nusemtl\nf 3/2 2/2 1/2\n";
     assert_ends_with(*state, read_obj(*state, obj), obj);
     assert_null(qn_context_warning(*state, 0));
 }

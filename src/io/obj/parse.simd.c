@@ -161,8 +161,6 @@ QN_INLINE const char *parse_prim(parser *p, const char *at, bool open)
         if (normals)
             normals[vertex] = corner[QN_OBJ_VN];
     }
-    if (vertex == p->done.vertices)
-        return fault(p->piece, QN_OBJ_NO_CORNERS, at, QN_OBJ_V);
     const qn_topology *topology = p->reader->geo->topology;
     if (topology->open)
         topology->open[p->done.prims] = open;

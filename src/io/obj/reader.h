@@ -23,7 +23,6 @@ typedef enum qn_obj_fault {
     QN_OBJ_BAD_NUMBER_COUNT,
     QN_OBJ_BAD_CORNER,
     QN_OBJ_BAD_INDEX,
-    QN_OBJ_NO_CORNERS,
 } qn_obj_fault;
 
 enum { QN_OBJ_MAX_UNSUPPORTED = 8 };

@@ -84,11 +84,8 @@ static qn_status fail_at_fault(const qn_obj_reader *reader, const qn_obj_piece *
     case QN_OBJ_BAD_CORNER:
         explain_word(ctx, at, reader->end, "indices such as 1, 1/2 or 1/2/3");
         break;
-    case QN_OBJ_BAD_INDEX:
-        explain_index(reader, at, piece->faulty_list);
-        break;
     default:
-        qn_set_error(ctx, QN_ERROR_SYNTAX, "a face or a line needs at least one point");
+        explain_index(reader, at, piece->faulty_list);
         break;
     }
     return qn_obj_place_error(reader, at);
