@@ -20,6 +20,8 @@
     X(edit_churn) \
     X(compile) \
     X(glb_write) \
+    X(obj_read) \
+    X(obj_write) \
     /* end */
 /* clang-format on */
 

@@ -161,6 +161,28 @@ static inline qn_status qn_run_points(qn_context *ctx, qn_snapshot **geo, const 
     return qn_op_run(ctx, qn_op_find(ctx, "points"), geo, NULL, 0, args);
 }
 
+typedef struct qn_read_params {
+    /* The file. Its extension picks the format. Required. */
+    const char *path;
+} qn_read_params;
+
+static inline qn_read_params qn_read_defaults(void)
+{
+    qn_read_params params = {NULL};
+    return params;
+}
+
+/* The geometry in a file, with every face kept. */
+static inline qn_status qn_run_read(qn_context *ctx, qn_snapshot **geo, const qn_read_params *params)
+{
+    const qn_read_params defaults = qn_read_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->path),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "read"), geo, NULL, 0, args);
+}
+
 typedef struct qn_transform_params {
     /* Pattern of the points to move; empty for all. */
     const char *group;

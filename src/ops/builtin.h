@@ -10,6 +10,7 @@
     X(grid) \
     X(polygon) \
     X(points) \
+    X(read) \
     X(transform) \
     X(merge) \
     X(delete) \

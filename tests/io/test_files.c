@@ -67,6 +67,15 @@ static void a_written_file_reads_back(void **state)
     assert_int_equal(empty_folder(), 1);
 }
 
+static void the_read_operator_reads_its_path(void **state)
+{
+    save("a.obj", TRIANGLE_POINTS "f 1 2 3\n");
+    qn_snapshot *geo = NULL;
+    assert_ok(*state, qn_run_read(*state, &geo, &(qn_read_params){.path = "a.obj"}));
+    assert_near(area_of(keep(geo)), 0.5, 0);
+    empty_folder();
+}
+
 static void an_unknown_format_lists_the_known_ones(void **state)
 {
     assert_fails(*state, qn_can_write(*state, "a.xyz"), QN_ERROR_NOT_FOUND, "'.xyz'; the known formats are .obj");
@@ -194,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_written_file_reads_back),
+        TEST(the_read_operator_reads_its_path),
         TEST(an_unknown_format_lists_the_known_ones),
         TEST(paths_that_are_no_file_say_why),
         TEST(empty_files_and_pipes_can_be_read),

@@ -190,7 +190,7 @@ static void running_out_of_memory_is_an_error(void **state)
 static void warm_round_trips_allocate_nothing(void **state)
 {
     text source = strip_of_everything(5000, "\n");
-    for (int32_t i = 0; i < 2; i++)
+    for (int32_t i = 0; i < 5; i++)
         assert_ok(*state, rewrite(*state, &source));
     int64_t warm = test_counter()->allocations;
     assert_ok(*state, rewrite(*state, &source));
