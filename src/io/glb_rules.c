@@ -2,21 +2,22 @@
 
 #include "base/maths.h"
 
-static uint32_t make_unit(float *value, qn_vec3 fallback)
+/* A vector with no direction is no fault: a loose point has none when the attribute is on vertices. */
+static void make_unit(float *value, qn_vec3 fallback)
 {
     qn_vec3 vector = {value[0], value[1], value[2]};
     if (fabsf(qn_vec3_dot(vector, vector) - 1) < 1e-6F)
-        return 0;
+        return;
     vector = qn_dvec3_unit(qn_dvec3_of(vector));
     bool has_direction = qn_vec3_dot(vector, vector) > 0;
     memcpy(value, has_direction ? &vector : &fallback, sizeof vector);
-    return has_direction ? 0 : QN_GLB_NO_DIRECTION;
 }
 
 uint32_t qn_glb_unit_normal(float *value, int32_t components)
 {
     (void)components;
-    return make_unit(value, (qn_vec3){0, 1, 0});
+    make_unit(value, (qn_vec3){0, 1, 0});
+    return 0;
 }
 
 /* glTF's bitangent points up the picture, as ours does, so flipping V leaves the sign alone. */
@@ -24,7 +25,8 @@ uint32_t qn_glb_unit_tangent(float *value, int32_t components)
 {
     (void)components;
     value[3] = value[3] < 0 ? -1 : 1;
-    return make_unit(value, (qn_vec3){1, 0, 0});
+    make_unit(value, (qn_vec3){1, 0, 0});
+    return 0;
 }
 
 uint32_t qn_glb_finite_uv(float *value, int32_t components)

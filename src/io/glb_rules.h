@@ -5,10 +5,9 @@
 
 /* What a rule met. */
 enum {
-    QN_GLB_NO_DIRECTION = 1 << 0,
-    QN_GLB_NOT_FINITE = 1 << 1,
-    QN_GLB_OUT_OF_RANGE = 1 << 2,
-    QN_GLB_TRANSLUCENT = 1 << 3,
+    QN_GLB_NOT_FINITE = 1 << 0,
+    QN_GLB_OUT_OF_RANGE = 1 << 1,
+    QN_GLB_TRANSLUCENT = 1 << 2,
 };
 
 typedef uint32_t qn_glb_rule(float *value, int32_t components);

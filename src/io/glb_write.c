@@ -108,8 +108,6 @@ static qn_status mend_values(qn_context *ctx, glb *file)
     for (int32_t i = 0; i < file->attribute_count; i++) {
         const char *name = file->channels[i].attrib;
         uint32_t met = file->met[i];
-        if (met & QN_GLB_NO_DIRECTION)
-            qn_warn(ctx, "some values of '%s' have no direction, which glTF needs, so they were given one", name);
         if (met & QN_GLB_NOT_FINITE)
             qn_warn(ctx, "some values of '%s' are not finite, which glTF forbids, so they were written as 0", name);
         if (met & QN_GLB_OUT_OF_RANGE)

@@ -91,6 +91,13 @@ static void normals_are_made_unit(void **state)
     assert_non_null(qn_context_warning(*state, 0));
 }
 
+static void a_loose_point_beside_vertex_normals_brings_no_warning(void **state)
+{
+    const float normals[] = {0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1};
+    save(*state, with(*state, made(*state, one_of_each()), QN_VERTEX, "N", QN_FLOAT3, normals));
+    assert_null(qn_context_warning(*state, 0));
+}
+
 static void v_counts_from_the_top(void **state)
 {
     save(*state, with(*state, square(*state), QN_PRIM, "uv", QN_FLOAT2, (float[]){0.5F, 0.25F}));
@@ -182,6 +189,7 @@ int main(void)
         TEST(faces_lines_and_loose_points_share_vertices_and_bounds),
         TEST(bounds_cover_primitives_too_short_to_draw),
         TEST(normals_are_made_unit),
+        TEST(a_loose_point_beside_vertex_normals_brings_no_warning),
         TEST(v_counts_from_the_top),
         TEST(colours_are_clamped_with_a_warning),
         TEST(alpha_blends_only_if_some_is_under_one),
