@@ -43,3 +43,22 @@ bool qn_wildcard_match(const char *wildcard, const char *text)
     }
     return wildcard[strspn(wildcard, "*")] == '\0';
 }
+
+int32_t qn_utf8_size(const char *text, const char *end)
+{
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    uint32_t code = (unsigned char)*text;
+    if (code < 0x80)
+        return 1;
+    int32_t size = 2 + (code >= 0xe0) + (code >= 0xf0);
+    if (code < 0xc0 || end - text < size)
+        return 0;
+    code &= 0xffU >> size;
+    for (int32_t i = 1; i < size; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3fU);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least[size] && code <= 0x10ffff && !is_surrogate ? size : 0;
+}

@@ -25,3 +25,6 @@ static inline char qn_lower(char c)
 
 /* Whether all of `text` matches `wildcard`, in which `*` is any run, `?` any one character and `[a-c]` one of a set. */
 bool qn_wildcard_match(const char *wildcard, const char *text);
+
+/* The bytes in the character at `text`, which is before `end`, or 0 if it is not UTF-8 by RFC 3629. */
+int32_t qn_utf8_size(const char *text, const char *end);

@@ -12,7 +12,11 @@ qn_status qn_accept_setting(qn_context *ctx, qn_arena *arena, const qn_graph_par
                        qn_type_text(given.type).text);
     qn_arg_storage *storage;
     QN_TRY_ALLOC(storage, qn_arena_alloc(ctx, arena, 1, sizeof *storage));
-    QN_TRY(qn_accept_arg(ctx, &param->def, &given, storage, accepted));
+    qn_status status = qn_accept_arg(ctx, &param->def, &given, storage, accepted);
+    if (status != QN_OK && param->def.kind == QN_PARAM_INT && given.type == QN_FLOAT)
+        return qn_fail(ctx, status, "%s (it is an int, since its default has no decimal point)",
+                       qn_context_error(ctx)->cause);
+    QN_TRY(status);
     if (param->def.kind == QN_PARAM_MENU) /* in a graph, a menu's value is its text */
         *accepted = (qn_value){.type = QN_STRING, .data = param->def.menu[*(const int32_t *)accepted->data]};
     return QN_OK;

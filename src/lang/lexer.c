@@ -65,7 +65,7 @@ static qn_status refuse_character(const qn_lexer *lexer, const char *at)
         if (looks_at(at, mistakes[i].text))
             return qn_lexer_error(lexer, at, "'%s' %s", mistakes[i].text, mistakes[i].advice);
 
-    int32_t size = qn_character_size(at);
+    int32_t size = qn_utf8_size(at, lexer->source->text + lexer->source->size);
     if (size == 0 || qn_is_control(*at))
         return qn_lexer_error(lexer, at, "unexpected byte 0x%02x; save the text as plain UTF-8", (uint8_t)*at);
     return qn_lexer_error(lexer, at, "unexpected character '%.*s'%s", size, at,

@@ -78,18 +78,6 @@ qn_status qn_read_number(qn_lexer *lexer, qn_value *value)
     return keep_number(lexer, QN_FLOAT, &(float){(float)whole}, value);
 }
 
-int32_t qn_character_size(const char *text)
-{
-    const uint8_t *bytes = (const uint8_t *)text;
-    if (bytes[0] < 0x80)
-        return 1;
-    int32_t size = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    for (int32_t i = 1; i < size; i++)
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-    return bytes[0] >= 0xc2 && bytes[0] <= 0xf4 ? size : 0;
-}
-
 typedef struct string_reader {
     qn_lexer *lexer;
     const char *at, *end; /* what is left between the quotes */
@@ -113,7 +101,7 @@ static qn_status copy_character(string_reader *reader)
         reader->at = after_line_break(reader->at);
         return QN_OK;
     }
-    int32_t size = qn_character_size(reader->at);
+    int32_t size = qn_utf8_size(reader->at, reader->end);
     if (size == 0)
         return qn_lexer_error(reader->lexer, reader->at, "this string is not UTF-8; save the text as UTF-8");
     while (size-- > 0)
@@ -175,7 +163,7 @@ static qn_status copy_escape(string_reader *reader)
     const char *backslash = reader->at++;
     if (put_escape(reader))
         return QN_OK;
-    int32_t size = QN_MAX((int32_t)(reader->at - backslash), 1 + qn_character_size(backslash + 1));
+    int32_t size = QN_MAX((int32_t)(reader->at - backslash), 1 + qn_utf8_size(backslash + 1, reader->end));
     return qn_lexer_error(reader->lexer, backslash,
                           "'%.*s' is not a valid escape; write a backslash as '\\\\', and a path with '/'", size,
                           backslash);

@@ -12,8 +12,5 @@ static inline bool qn_is_name_character(char c)
     return (qn_lower(c) >= 'a' && qn_lower(c) <= 'z') || c == '_' || qn_is_digit(c);
 }
 
-/* The bytes of the UTF-8 character at `text`, or 0 if it is malformed. */
-int32_t qn_character_size(const char *text);
-
 #define qn_lexer_error(lexer, at, ...) \
     qn_syntax_error((lexer)->ctx, (lexer)->source, (int32_t)((at) - (lexer)->source->text), __VA_ARGS__)

@@ -76,7 +76,7 @@ static void a_refused_value_leaves_the_param_as_it_was(void **state)
     qn_graph *graph = load(*state, "param n = 2 range(1, 9)\nparam tint = {1, 1, 1, 1}\na = box(size: n)");
     assert_ok(*state, qn_graph_set_text(*state, graph, 0, "3"));
     assert_fails(*state, qn_graph_set_text(*state, graph, 0, "10"), QN_ERROR_ARGUMENT, "'n'");
-    assert_fails(*state, qn_graph_set_text(*state, graph, 0, "2.5"), QN_ERROR_ARGUMENT, "'n'");
+    assert_fails(*state, qn_graph_set_text(*state, graph, 0, "2.5"), QN_ERROR_ARGUMENT, "decimal point");
     assert_fails(*state, qn_graph_set_text(*state, graph, 0, "1,5"), QN_ERROR_SYNTAX, "'n'");
     assert_fails(*state, qn_graph_set_text(*state, graph, 0, "4; out sphere()"), QN_ERROR_SYNTAX, "'n'");
     assert_fails(*state, qn_graph_set_text(*state, graph, 0, "a"), QN_ERROR_ARGUMENT, "geometry");
