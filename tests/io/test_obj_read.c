@@ -64,6 +64,14 @@ static void unused_lists_make_no_attribute_except_in_a_point_cloud(void **state)
     assert_items(values_of(cloud, QN_POINT, "N", QN_FLOAT3), float, 1, 0, 0, 0, 0, 1);
 }
 
+static void indices_into_a_list_that_is_absent_are_ignored(void **state)
+{
+    const qn_snapshot *geo = read_obj(*state, TRIANGLE_POINTS "vt 0 1\nf 1/1/1 2/1/2 3/1/3\n");
+    assert_true(has_attrib(geo, QN_VERTEX, "uv"));
+    assert_false(has_attrib(geo, QN_VERTEX, "N"));
+    assert_true(warned_of(*state, "indices of normals"));
+}
+
 static void groups_overlap_resume_and_may_be_empty(void **state)
 {
     const qn_snapshot *geo = read_obj(*state, TRIANGLE_POINTS "g a b a\nf 1 2 3\ng a # b\nf 1 2 3\ng none\ng\n"
@@ -132,7 +140,7 @@ static void faults_name_their_cause_and_place(void **state)
     assert_refused(ctx, TRIANGLE_POINTS "f 0 1 2\n", QN_ERROR_SYNTAX, "numbered from 1");
     assert_refused(ctx, TRIANGLE_POINTS "f 1 2 -4\nv 0 0 0", QN_ERROR_SYNTAX, "no point -4");
     assert_refused(ctx, TRIANGLE_POINTS "f 1 2 4294967297\n", QN_ERROR_SYNTAX, "no point 4294967297");
-    assert_refused(ctx, TRIANGLE_POINTS "f 1//1 2 3\n", QN_ERROR_SYNTAX, "4:6: error: there is no normal 1");
+    assert_refused(ctx, TRIANGLE_POINTS "f 1//2 2 3\nvn 0 0 1", QN_ERROR_SYNTAX, "4:6: error: there is no normal 2");
     assert_refused(ctx, TRIANGLE_POINTS "f 1 2.5 3\n", QN_ERROR_SYNTAX, "4:5: error: expected indices");
     assert_refused(ctx, TRIANGLE_POINTS "v1 2 3\n", QN_ERROR_SYNTAX, "4:1: error: expected an OBJ statement");
     assert_refused(ctx, TRIANGLE_POINTS "\0\0f 1 2 3\n", QN_ERROR_SYNTAX, "4:1: error: found a zero byte");
@@ -251,6 +259,7 @@ int main(void)
         TEST(points_without_a_colour_are_white),
         TEST(corners_without_a_normal_get_a_computed_one),
         TEST(unused_lists_make_no_attribute_except_in_a_point_cloud),
+        TEST(indices_into_a_list_that_is_absent_are_ignored),
         TEST(groups_overlap_resume_and_may_be_empty),
         TEST(names_keep_their_spaces_and_number_signs),
         TEST(untidy_text_reads_like_clean_text),

@@ -131,7 +131,15 @@ QN_INLINE const char *parse_further_index(parser *p, const char *at, qn_obj_keyw
     if (!at || at == p->end || *at != '/')
         return at;
     at++;
-    return qn_obj_ends_word(at, p->end) || *at == '/' ? at : parse_index(p, at, list, index);
+    if (qn_obj_ends_word(at, p->end) || *at == '/')
+        return at;
+    if (p->reader->corners[list])
+        return parse_index(p, at, list, index);
+
+    /* Some programs leave out a whole list and still write its indices. */
+    p->piece->names_absent_list[list] = true;
+    const char *after = parse_integer(at, p->end, &(int64_t){0});
+    return after ? after : fault(p->piece, QN_OBJ_BAD_CORNER, at, list);
 }
 
 QN_INLINE const char *parse_corner(parser *p, const char *word, int32_t corner[QN_OBJ_LISTS])

@@ -35,6 +35,7 @@ typedef struct qn_obj_piece {
     const char *fault_at;
     qn_obj_fault fault;
     qn_obj_keyword faulty_list;
+    bool names_absent_list[QN_OBJ_LISTS];
 
     const char *unsupported[QN_OBJ_MAX_UNSUPPORTED]; /* the first use of each such keyword */
     int32_t unsupported_count;

@@ -4,6 +4,8 @@
 
 enum { LONGEST_QUOTE = 40 };
 
+static const char *const items[] = {"point", "texture coordinate", "normal"};
+
 /* How much of the word at `at` to show: no more than is plain ASCII. */
 static int quoted_length(const char *at, const char *end)
 {
@@ -53,7 +55,6 @@ static void explain_number(qn_context *ctx, const char *at, const char *end)
 
 static void explain_index(const qn_obj_reader *reader, const char *at, qn_obj_keyword list)
 {
-    static const char *const items[] = {"point", "texture coordinate", "normal"};
     int length = 1;
     while (at + length < reader->end && length < LONGEST_QUOTE && qn_is_digit(at[length]))
         length++;
@@ -101,6 +102,16 @@ static qn_status check_piece(const qn_obj_reader *reader, const qn_obj_piece *pi
     return piece->fault ? fail_at_fault(reader, piece) : QN_OK;
 }
 
+static void warn_of_piece(const qn_obj_reader *reader, const qn_obj_piece *piece)
+{
+    for (int32_t i = 0; i < piece->unsupported_count; i++)
+        qn_warn(reader->ctx, "%s: skipped the statement '%.*s', which is not supported", reader->name,
+                quoted_length(piece->unsupported[i], reader->end), piece->unsupported[i]);
+    for (int32_t list = QN_OBJ_VT; list <= QN_OBJ_VN; list++)
+        if (piece->names_absent_list[list])
+            qn_warn(reader->ctx, "%s: ignored the indices of %ss, since the file has none", reader->name, items[list]);
+}
+
 qn_status qn_obj_report(const qn_obj_reader *reader)
 {
     for (int32_t i = 0; i < reader->piece_count; i++) {
@@ -113,12 +124,9 @@ qn_status qn_obj_report(const qn_obj_reader *reader)
         }
         QN_TRY(check_piece(reader, piece));
     }
-    for (int32_t i = 0; i < reader->piece_count; i++) {
-        for (int32_t k = 0; k < reader->pieces[i].unsupported_count; k++) {
-            const char *word = reader->pieces[i].unsupported[k];
-            qn_warn(reader->ctx, "%s: skipped the statement '%.*s', which is not supported", reader->name,
-                    quoted_length(word, reader->end), word);
-        }
-    }
+    for (int32_t i = 0; i < reader->piece_count; i++)
+        warn_of_piece(reader, &reader->pieces[i]);
+    if (reader->piece_count == 0)
+        qn_warn(reader->ctx, "%s: the file is empty", reader->name);
     return QN_OK;
 }
