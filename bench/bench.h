@@ -22,6 +22,9 @@
     X(glb_write) \
     X(obj_read) \
     X(obj_write) \
+    X(bvh_build) \
+    X(bvh_refit) \
+    X(rays_random) \
     /* end */
 /* clang-format on */
 
