@@ -120,7 +120,9 @@ qn_status qn_next_token(qn_lexer *lexer, qn_token *token)
     else
         QN_TRY(read_sign(lexer, at, token));
     token->end = lexer->offset;
-    lexer->after_minus = token->kind == '-';
+    qn_token_kind kind = token->kind;
+    lexer->after_negation = kind == '-' && !lexer->after_operand;
+    lexer->after_operand = kind == QN_TOKEN_NAME || kind == QN_TOKEN_LITERAL || kind == ')' || kind == '}';
     return QN_OK;
 }
 

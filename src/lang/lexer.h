@@ -31,7 +31,7 @@ typedef struct qn_lexer {
     const qn_source *source;
     qn_arena *arena; /* holds the text and values of tokens */
     int32_t offset;
-    bool after_minus; /* so that the lowest int can be written */
+    bool after_operand, after_negation; /* the lowest int can be written only after a negation */
 } qn_lexer;
 
 /* At the end of the text, gives QN_TOKEN_END again and again. */

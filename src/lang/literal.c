@@ -72,7 +72,7 @@ qn_status qn_read_number(qn_lexer *lexer, qn_value *value)
     int32_t base = base_of(begin);
     QN_TRY(finish_number(lexer, begin, read_whole(begin, base, &whole)));
     /* Other bases spell bits, so they may set the sign. */
-    if (whole <= (base == 10 ? (double)INT32_MAX + lexer->after_minus : (double)UINT32_MAX))
+    if (whole <= (base == 10 ? (double)INT32_MAX + lexer->after_negation : (double)UINT32_MAX))
         return keep_number(lexer, QN_INT, &(uint32_t){(uint32_t)whole}, value);
     qn_warn(lexer->ctx, "%.17g is past the limit of a 32-bit int, so it is read as a float", whole);
     return keep_number(lexer, QN_FLOAT, &(float){(float)whole}, value);

@@ -40,6 +40,7 @@ static void numbers_are_spelt_as_in_vex(void **state)
 static void an_int_too_large_becomes_a_float_with_a_warning(void **state)
 {
     assert_float("10000000000", 1e10);
+    assert_float("0.0 - 2147483648", INT32_MIN);
     assert_non_null(strstr(qn_context_warning(*state, 0), "32-bit"));
 }
 
