@@ -222,6 +222,8 @@ static bool mend_point(const patch *job, const uint64_t *changed, const uint64_t
 static bool mend_points(const patch *job)
 {
     qn_notes *changed = &job->baker->changed_corners;
+    if (job->changed_streams == 0)
+        return true;
     qn_notes_sort(job->baker, changed);
     for (int32_t first = 0, end = 0; first < changed->count; first = end) {
         while (end < changed->count && qn_note_subject(changed->keys[end]) == qn_note_subject(changed->keys[first]))

@@ -3,7 +3,7 @@
 #include "bake/baker.h"
 #include "bake/encode.h"
 
-enum { STAGE_SIZE = 4 * QN_MAX_STRIDE, MOST_STAGED = 64 };
+enum { STAGE_SIZE = 4 * QN_MAX_STRIDE, MOST_STAGED = 32 };
 
 typedef uint16_t shorts __attribute__((vector_size(8)));
 typedef uint8_t chars __attribute__((vector_size(4)));
