@@ -28,7 +28,7 @@ lint: configure
 	scripts/lint
 
 sanitize:
-	scripts/install build test
+	scripts/install build test sanitize
 	scripts/sanitize
 
 clean:

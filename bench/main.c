@@ -82,20 +82,28 @@ static const struct {
 } cases[] = {BENCH_CASES(CASE_ENTRY)};
 enum { CASE_COUNT = sizeof cases / sizeof *cases };
 
+static void list_cases(FILE *to)
+{
+    for (int i = 0; i < CASE_COUNT; i++)
+        (void)fprintf(to, "%s%s", cases[i].name, i + 1 < CASE_COUNT ? " " : "\n");
+}
+
 static int find_case(const char *name)
 {
     for (int i = 0; i < CASE_COUNT; i++)
         if (strcmp(name, cases[i].name) == 0)
             return i;
-    (void)fprintf(stderr, "usage: quoin-bench [--threads N] [--shuffle] [CASE...]\ncases:");
-    for (int i = 0; i < CASE_COUNT; i++)
-        (void)fprintf(stderr, " %s", cases[i].name);
-    (void)fprintf(stderr, "\n");
+    (void)fprintf(stderr, "usage: quoin-bench [--threads N] [--shuffle] [CASE...] | --list\n");
+    list_cases(stderr);
     exit(2);
 }
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "--list") == 0) {
+        list_cases(stdout);
+        return 0;
+    }
     const char *simd = getenv("QUOIN_SIMD");
     qn_context_def def = {.threads = 2,
                           .simd = simd && strcmp(simd, "baseline") == 0 ? QN_SIMD_BASELINE : QN_SIMD_BEST};

@@ -20,3 +20,14 @@ foreach(script ${scripts})
     add_test(NAME ${name} COMMAND python3 -B ${script})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QUOIN_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+set_tests_properties(test_docs PROPERTIES LABELS unsanitized) # it links programs of its own
+
+# Known right answers and real files, which are kept outside the repository.
+set(QUOIN_ACCEPTANCE ${PROJECT_SOURCE_DIR}/../shared/acceptance/accept.py CACHE FILEPATH "The acceptance runner")
+if(EXISTS ${QUOIN_ACCEPTANCE})
+    set(suites kernel)
+    if(QUOIN_SANITIZE)
+        list(APPEND suites --sanitized)
+    endif()
+    add_test(NAME acceptance COMMAND python3 ${QUOIN_ACCEPTANCE} $<TARGET_FILE:quoin_cli> ${suites})
+endif()

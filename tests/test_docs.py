@@ -1,0 +1,69 @@
+"""Builds and runs every example in the docs, and checks that the public headers suit C++."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ["QUOIN_BUILD"])
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT / 'include'}"]
+
+
+def blocks(language):
+    for page in PAGES:
+        for text in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M):
+            yield page.name, text
+
+
+class Docs(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = folder.name
+
+    def run_ok(self, *command, text=None):
+        done = subprocess.run(command, input=text, cwd=self.folder, capture_output=True, encoding="utf-8")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def test_c_examples_run(self):
+        for page, text in blocks("c"):
+            with self.subTest(page):
+                link = ["-x", "none", BUILD / "libquoin.a", "-lm", "-pthread", "-o", "example"]
+                self.run_ok("gcc", "-std=c17", *STRICT, "-x", "c", "-", *link, text=text)
+                self.run_ok("./example")
+
+    def test_graphs_cook(self):
+        graphs = [*blocks("quoin"), *((path.name, path.read_text()) for path in (ROOT / "examples").glob("*.quoin"))]
+        for page, text in graphs:
+            with self.subTest(page):
+                self.run_ok(BUILD / "quoin", "cook", "-e", text, "--json")
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_the_c_demo_paints_one_face(self):
+        self.assertIn("486 vertices, 4 of them red, and 960 triangles", self.run_ok(BUILD / "paint_sphere"))
+
+    def test_headers_compile_as_cpp(self):
+        for header in (ROOT / "include" / "quoin").glob("*.h"):
+            with self.subTest(header.name):
+                self.run_ok("g++", "-std=c++11", *STRICT, "-fsyntax-only", "-x", "c++", header)
+
+    def test_the_library_has_only_prefixed_symbols_and_no_writable_data(self):
+        symbols = [line.split()[-2:] for line in self.run_ok("nm", "--defined-only", BUILD / "libquoin.a").splitlines()]
+        symbols = [pair for pair in symbols if len(pair) == 2]
+        self.assertGreater(len(symbols), 100)
+        self.assertEqual([name for kind, name in symbols if kind.isupper() and not name.startswith("qn_")], [])
+        sections = self.run_ok("objdump", "-h", BUILD / "libquoin.a")
+        self.assertEqual(re.findall(r" \.t?(?:data|bss) +0*[1-9a-f]\w*", sections), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
