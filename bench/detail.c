@@ -4,20 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 500, CELLS = SIDE * SIDE, CORNERS = (SIDE + 1) * (SIDE + 1) };
+enum { SIDE = 500, CELLS = SIDE * SIDE };
 
 typedef struct edit_run {
     qn_context *ctx;
     qn_detail *detail;
     qn_snapshot *geo;
-    qn_handle *points, *faces;
+    qn_handle *faces;
 } edit_run;
 
 static void add_cell(edit_run *r, uint32_t cell)
 {
-    const qn_handle *p = r->points + cell / SIDE * (SIDE + 1) + cell % SIDE;
-    must(r->ctx, qn_detail_add_prim(r->detail, QN_FACE, (qn_handle[]){p[0], p[1], p[SIDE + 2], p[SIDE + 1]}, 4,
-                                    &r->faces[cell]));
+    int32_t first = (int32_t)(cell / SIDE * (SIDE + 1) + cell % SIDE);
+    const int32_t slots[4] = {first, first + 1, first + SIDE + 2, first + SIDE + 1};
+    qn_handle points[4];
+    for (int32_t i = 0; i < 4; i++)
+        points[i] = qn_detail_at(r->detail, QN_POINT, slots[i]);
+    must(r->ctx, qn_detail_add_prim(r->detail, QN_FACE, points, 4, &r->faces[cell]));
 }
 
 static void drop_results(edit_run *r)
@@ -31,11 +34,10 @@ static void build_grid(void *user)
     edit_run *r = user;
     drop_results(r);
     must(r->ctx, qn_detail_create(r->ctx, &r->detail));
-    for (int32_t j = 0, point = 0; j <= SIDE; j++)
+    for (int32_t j = 0; j <= SIDE; j++)
         for (int32_t i = 0; i <= SIDE; i++)
-            must(r->ctx,
-                 qn_detail_add_point(r->detail, (float[]){2.0F * (float)i / SIDE - 1, 0, 1 - 2.0F * (float)j / SIDE},
-                                     &r->points[point++]));
+            must(r->ctx, qn_detail_add_point(
+                             r->detail, (float[]){2.0F * (float)i / SIDE - 1, 0, 1 - 2.0F * (float)j / SIDE}, NULL));
     for (uint32_t cell = 0; cell < CELLS; cell++)
         add_cell(r, cell);
 }
@@ -63,14 +65,11 @@ static void churn(void *user)
 
 void bench_edit_churn(qn_context *ctx)
 {
-    edit_run r = {.ctx = ctx,
-                  .points = must_allocate(CORNERS, sizeof(qn_handle)),
-                  .faces = must_allocate(CELLS, sizeof(qn_handle))};
+    edit_run r = {.ctx = ctx, .faces = must_allocate(CELLS, sizeof(qn_handle))};
     double ms = best_ms(ctx, build_grid, churn, &r);
     report(ctx, "edit_churn", "quoin", ms, "points=%d faces=%d", qn_snapshot_count(r.geo, QN_POINT),
            qn_snapshot_count(r.geo, QN_PRIM));
     drop_results(&r);
-    free(r.points);
     free(r.faces);
 }
 

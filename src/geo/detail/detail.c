@@ -22,7 +22,7 @@ qn_status qn_snapshot_thaw(qn_context *ctx, const qn_snapshot *geo, qn_detail **
     QN_OWNED qn_detail *made = NULL;
     QN_TRY_ALLOC(made, qn_alloc_object(ctx, sizeof *made, finalize));
     made->ctx = ctx;
-    made->first_generation = (uint32_t)qn_fresh_version(ctx) | 1;
+    made->first_generation = made->last_generation = (uint32_t)qn_fresh_version(ctx) | 1;
     made->topology = qn_retain(geo->topology);
     for (qn_domain domain = QN_POINT; domain <= QN_PRIM; domain++) {
         int32_t count = qn_snapshot_count(geo, domain);
@@ -144,6 +144,7 @@ qn_status qn_detail_vertices(qn_detail *detail, qn_handle prim_or_point, qn_hand
     bool of_point = qn_domain_in(prim_or_point) == QN_POINT;
     QN_TRY(qn_require_living(detail, of_point ? QN_POINT : QN_PRIM, prim_or_point));
     QN_TRY(qn_detail_unfold(detail));
+    qn_settle_uses(detail);
 
     int32_t slot = qn_slot_in(prim_or_point), found = 0;
     int32_t v = of_point ? detail->first_uses[slot] : detail->prims[slot].first;

@@ -10,19 +10,22 @@
 
 enum { QN_SLOT_BITS = 30 };
 
-/* A slot's generation rises when its element is added and again when it is removed, so it is odd while alive. */
+/* A slot's generation is zero while it is free. Its first element has the detail's first generation, and each later
+ * one a new odd number. */
 typedef struct qn_slots {
     qn_column *generations; /* null until unfolded */
     int32_t count, alive;
     int32_t first_free; /* -1 for none */
     int32_t room;       /* slots that can be filled with no further checks; 0 after anything was shared */
+    bool any_removed;   /* until then, no generation needs reading */
 } qn_slots;
 
 /* A vertex is in two rings: that of its primitive, and the open list of the uses of its point. */
 typedef struct qn_vertex_links {
     int32_t prim;
     int32_t next, previous; /* `next` also chains free slots */
-    int32_t next_use, previous_use;
+    int32_t next_use;       /* -1 at the end */
+    int32_t previous_use;   /* ~point at the start */
 } qn_vertex_links;
 
 typedef struct qn_prim_links {
@@ -63,6 +66,7 @@ struct qn_remap {
 struct qn_detail {
     qn_context *ctx;
     uint32_t first_generation; /* random, so that another detail's handles are refused */
+    uint32_t last_generation;
     qn_slots slots[3];
     qn_table attribs, resources;
     qn_table groups;             /* as thawed: they speak of the elements still in their first generation */
@@ -73,6 +77,10 @@ struct qn_detail {
     int32_t *vertex_points;
     qn_vertex_links *vertices;
     qn_prim_links *prims;
+    struct qn_use_change {
+        int32_t vertex, point; /* no longer used if the point is -1 */
+    } use_changes[128];
+    int32_t use_change_count;
 
     /* The last compile or the thaw, until an element is added, removed or rewired. */
     qn_topology *topology;
@@ -97,8 +105,8 @@ static inline int32_t qn_slot_in(qn_handle handle)
 
 static inline uint32_t qn_generation_at(const qn_detail *detail, qn_domain domain, int32_t slot)
 {
-    const qn_column *generations = detail->slots[domain].generations;
-    return generations ? ((const uint32_t *)generations->data)[slot] : detail->first_generation;
+    const qn_slots *slots = &detail->slots[domain];
+    return slots->any_removed ? ((const uint32_t *)slots->generations->data)[slot] : detail->first_generation;
 }
 
 static inline qn_handle qn_handle_at(const qn_detail *detail, qn_domain domain, int32_t slot)
@@ -123,6 +131,10 @@ static inline qn_status qn_require_living(const qn_detail *detail, qn_domain dom
 qn_status qn_require_all_living(const qn_detail *detail, qn_domain domain, const qn_handle *handles, int64_t count);
 
 qn_status qn_detail_unfold(qn_detail *detail);
+
+/* Applies `use_changes`. Comes before any look at the uses of a point. */
+void qn_settle_uses(qn_detail *d);
+void qn_link_use(qn_detail *d, int32_t vertex, int32_t point);
 
 /* Comes before any change of topology. Once it has succeeded, removing, and adding that many elements, cannot fail. */
 qn_status qn_detail_make_room(qn_detail *detail, int64_t points, int64_t vertices, int64_t prims);

@@ -3,23 +3,23 @@
 
 #include "base/parallel.h"
 
-static void link_use(qn_detail *d, int32_t vertex, int32_t point)
+QN_INLINE void change_use(qn_detail *d, int32_t vertex, int32_t point)
 {
-    int32_t next = d->first_uses[point];
-    d->vertex_points[vertex] = point;
-    d->vertices[vertex].previous_use = -1;
-    d->vertices[vertex].next_use = next;
-    if (next >= 0)
-        d->vertices[next].previous_use = vertex;
-    d->first_uses[point] = vertex;
+    if (d->use_change_count == QN_COUNT_OF(d->use_changes))
+        qn_settle_uses(d);
+    d->use_changes[d->use_change_count++] = (struct qn_use_change){vertex, point};
 }
 
-static void unlink_use(qn_detail *d, int32_t vertex)
+QN_INLINE void link_use(qn_detail *d, int32_t vertex, int32_t point)
 {
-    int32_t previous = d->vertices[vertex].previous_use, next = d->vertices[vertex].next_use;
-    if (next >= 0)
-        d->vertices[next].previous_use = previous;
-    *(previous >= 0 ? &d->vertices[previous].next_use : &d->first_uses[d->vertex_points[vertex]]) = next;
+    __builtin_prefetch(&d->first_uses[point], 1);
+    d->vertex_points[vertex] = point;
+    change_use(d, vertex, point);
+}
+
+QN_INLINE void unlink_use(qn_detail *d, int32_t vertex)
+{
+    change_use(d, vertex, -1);
 }
 
 static qn_status reserve_links(qn_detail *d, qn_domain domain, int32_t count)
@@ -49,6 +49,7 @@ qn_status qn_detail_unfold(qn_detail *detail)
     }
 
     const qn_topology *t = detail->topology;
+    qn_parallel_copy(detail->ctx, detail->vertex_points, t->vertex_points, (size_t)t->vertex_count * sizeof(int32_t));
     memset(detail->first_uses, -1, (size_t)t->point_count * sizeof *detail->first_uses);
     for (int32_t prim = 0; prim < t->prim_count; prim++) {
         qn_range ring = qn_prim_vertices(t, prim);
@@ -57,7 +58,7 @@ qn_status qn_detail_unfold(qn_detail *detail)
             detail->vertices[v] = (qn_vertex_links){.prim = prim,
                                                     .next = v + 1 < ring.end ? v + 1 : ring.begin,
                                                     .previous = (v > ring.begin ? v : ring.end) - 1};
-            link_use(detail, v, t->vertex_points[v]);
+            qn_link_use(detail, v, t->vertex_points[v]);
         }
     }
     detail->unfolded = true;
@@ -110,6 +111,12 @@ static int32_t *free_link(qn_detail *d, qn_domain domain, int32_t slot)
                                  : &d->prims[slot].first;
 }
 
+QN_INLINE uint32_t next_generation(qn_detail *d)
+{
+    d->last_generation += d->last_generation + 2 == d->first_generation ? 4 : 2;
+    return d->last_generation;
+}
+
 QN_INLINE int32_t take_slot(qn_detail *d, qn_domain domain)
 {
     qn_slots *slots = &d->slots[domain];
@@ -117,11 +124,13 @@ QN_INLINE int32_t take_slot(qn_detail *d, qn_domain domain)
     int32_t slot = slots->first_free;
     if (slot >= 0) {
         slots->first_free = *free_link(d, domain, slot);
-        generations[slot]++;
+        generations[slot] = next_generation(d);
     } else {
         slot = slots->count++;
         slots->generations->count = slots->count;
         generations[slot] = d->first_generation;
+        if (domain == QN_VERTEX)
+            d->vertices[slot] = (qn_vertex_links){0};
     }
     slots->alive++;
     for (qn_field *attrib = d->attribs.fields; attrib < d->attribs.fields + d->attribs.count; attrib++) {
@@ -136,7 +145,8 @@ QN_INLINE int32_t take_slot(qn_detail *d, qn_domain domain)
 QN_INLINE void free_slot(qn_detail *d, qn_domain domain, int32_t slot)
 {
     qn_slots *slots = &d->slots[domain];
-    ((uint32_t *)slots->generations->data)[slot]++;
+    ((uint32_t *)slots->generations->data)[slot] = 0;
+    slots->any_removed = true;
     *free_link(d, domain, slot) = slots->first_free;
     slots->first_free = slot;
     slots->alive--;
@@ -271,6 +281,10 @@ static void remove_prim(qn_detail *d, int32_t prim)
 {
     /* Freed last to first, they come back first to last, and the next primitive of this size is consecutive too. */
     const qn_prim_links ring = d->prims[prim];
+    __builtin_prefetch((uint32_t *)d->slots[QN_VERTEX].generations->data + ring.first, 1);
+    __builtin_prefetch(d->vertex_points + ring.first, 1);
+    __builtin_prefetch(d->vertices + ring.first, 1);
+    __builtin_prefetch(d->vertices + ring.first + ring.size, 1);
     for (int32_t i = ring.size - 1, v = ring.first; i >= 0; i--) {
         v = ring.consecutive ? ring.first + i : d->vertices[v].previous;
         unlink_use(d, v);
@@ -319,6 +333,7 @@ static int32_t surviving_user(const qn_detail *d, qn_handle element)
 static qn_status require_unused(qn_detail *d, const qn_handle *elements, int32_t count)
 {
     QN_TRY(qn_detail_unfold(d));
+    qn_settle_uses(d);
     qn_status status = QN_OK;
     mark_doomed(d, elements, count, true);
     for (int32_t i = 0; i < count && status == QN_OK; i++) {
@@ -352,7 +367,7 @@ qn_status qn_detail_remove_many(qn_detail *detail, const qn_handle *elements, in
         } else if (domain == QN_VERTEX) {
             remove_vertex(detail, slot, policy);
         } else {
-            while (detail->first_uses[slot] >= 0)
+            for (qn_settle_uses(detail); detail->first_uses[slot] >= 0; qn_settle_uses(detail))
                 remove_vertex(detail, detail->first_uses[slot], policy);
             free_slot(detail, QN_POINT, slot);
         }
@@ -362,5 +377,8 @@ qn_status qn_detail_remove_many(qn_detail *detail, const qn_handle *elements, in
 
 qn_status qn_detail_remove(qn_detail *detail, qn_handle element, qn_removal policy)
 {
+    /* Checking the handle is one cache miss and the primitive another, and they need not wait for each other. */
+    if (qn_domain_in(element) == QN_PRIM && detail->unfolded)
+        __builtin_prefetch(detail->prims + qn_slot_in(element), 1);
     return qn_detail_remove_many(detail, &element, 1, policy);
 }
