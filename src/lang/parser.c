@@ -1,6 +1,8 @@
 /* Precedence climbing. Chains of pipes and of operators are loops; only nesting recurses, up to a limit. */
 #include "lang/parser.h"
 
+#include "lang/table.h"
+
 enum { TOKENS_PER_CHECK = 4096, LONGEST_QUOTED = 40 };
 
 qn_status qn_parser_start(qn_parser *parser, qn_context *ctx, const qn_source *source, qn_arena *arena)
@@ -129,6 +131,13 @@ static qn_status parse_call(qn_parser *parser, int32_t operand_count)
 
 static qn_status parse_braces(qn_parser *parser)
 {
+    bool is_table = false;
+    if (parser->next.kind == '{')
+        QN_TRY(qn_read_table(&parser->lexer, &parser->token, &is_table));
+    if (is_table) {
+        QN_TRY(qn_next_token(&parser->lexer, &parser->next));
+        return emit_and_advance(parser, QN_EXPR_LITERAL, 0);
+    }
     qn_token brace = parser->token;
     int32_t count = 0;
     QN_TRY(parse_list(parser, &count));

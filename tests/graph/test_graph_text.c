@@ -52,6 +52,25 @@ static void three_points_are_a_list_and_not_a_matrix(void **state)
     assert_int_equal(qn_snapshot_count(cook(*state, "points(points: {})"), QN_POINT), 0);
 }
 
+static void a_list_of_numbers_equals_one_of_expressions(void **state)
+{
+    assert_same("points(points: {{-0, -0.0, true}, # first\n {-2147483648, 0xffffffff, -1e-3,},})\n",
+                "points(points: {{-0, -0.0, true}, {-2147483648, 0xffffffff, (-1e-3)}})");
+    assert_same("points(points: {{1, 2, 3}, {4, 5, 6} * 2})", "points(points: {{1, 2, 3}, {8, 10, 12}})");
+    assert_same("box(size: {1, 1} * {{1, 2}, {3, 4}}.yx * {1, 1, 0} + 1)", "box(size: {4, 4, 1})");
+    assert_refused("points(points: {{1, 2, 3}, {4, 5}})", QN_ERROR_ARGUMENT, "item 2");
+    assert_refused("points(points: {{1, 2, 3} {4, 5, 6}})", QN_ERROR_SYNTAX, "1:27");
+    assert_refused("points(points: {{1, 2, -}})", QN_ERROR_SYNTAX, "1:25");
+}
+
+static void a_long_list_takes_little_more_memory_than_its_text(void **state)
+{
+    char *end = repeat(repeat(repeat(long_text, "points(points: {", 1), "{1.5, -2, 3},\n", 100000), "})", 1);
+    int64_t before = test_counter()->live_bytes;
+    assert_int_equal(qn_snapshot_count(cook(*state, long_text), QN_POINT), 100000);
+    assert_true(test_counter()->live_bytes - before < 10 * (end - long_text));
+}
+
 static void the_main_output_is_out_or_else_the_last_geometry(void **state)
 {
     assert_same("out box()\nsphere()", "box()");
@@ -188,6 +207,8 @@ int main(void)
         TEST(layout_does_not_change_the_result),
         TEST(a_name_holds_a_value),
         TEST(three_points_are_a_list_and_not_a_matrix),
+        TEST(a_list_of_numbers_equals_one_of_expressions),
+        TEST(a_long_list_takes_little_more_memory_than_its_text),
         TEST(the_main_output_is_out_or_else_the_last_geometry),
         TEST(an_error_has_a_place_a_caret_and_a_suggestion),
         TEST(loading_checks_calls_that_no_output_needs),
