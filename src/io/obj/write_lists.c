@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "io/obj/writer.h"
 
-enum { STEPS_PER_CHECK = 1 << 14 };
+enum { STEPS_PER_CHECK = 1 << 14, FETCHED_AHEAD = 64 };
 
 typedef struct finite_job {
     const qn_obj_list *list;
@@ -15,7 +15,7 @@ static void find_not_finite(void *user, qn_chunk chunk)
     finite_job *job = user;
     const float *values = job->list->values + (size_t)chunk.begin * job->list->stride;
     for (int32_t i = chunk.begin; i < chunk.end; i++, values += job->list->stride) {
-        if (!isfinite(values[0]) || !isfinite(values[1]) || !isfinite(values[job->width - 1])) {
+        if (!isfinite(values[0]) || !isfinite(values[job->width / 2]) || !isfinite(values[job->width - 1])) {
             qn_note_lowest(&job->first_bad, i);
             return;
         }
@@ -62,53 +62,84 @@ QN_INLINE bool tuples_equal(tuple a, tuple b)
     return a.front == b.front && a.back == b.back;
 }
 
-/* Open addressing by value. */
-typedef struct line_table {
-    int32_t *slots; /* a line, or -1 */
-    int32_t *sources;
-    int32_t count, bits;
-} line_table;
+/* Threads share one table, with open addressing by value. A slot ends up with the first vertex that has its value, and
+ * every other vertex with a link to an earlier equal one, so the lines do not depend on who came first. */
+typedef struct share_job {
+    const qn_obj_list *list;
+    atomic_int *slots; /* a vertex, or -1 */
+    int32_t *links;    /* the first vertex links to itself */
+    int32_t width, bits;
+} share_job;
 
-QN_INLINE int32_t find_or_add_line(line_table *table, const qn_obj_list *list, int32_t width, int32_t vertex)
+QN_INLINE uint32_t home_slot(const share_job *job, tuple value)
 {
     const uint64_t golden = 0x9e3779b97f4a7c15U;
-    tuple value = tuple_at(list, width, vertex);
     uint64_t hash = value.front * golden + value.back;
-    uint32_t slot = (uint32_t)((hash ^ hash >> 32) * golden >> (64 - table->bits));
-    for (; table->slots[slot] >= 0; slot = (slot + 1) & ((1U << table->bits) - 1))
-        if (tuples_equal(tuple_at(list, width, table->sources[table->slots[slot]]), value))
-            return table->slots[slot];
-    table->sources[table->count] = vertex;
-    table->slots[slot] = table->count;
-    return table->count++;
+    return (uint32_t)((hash ^ hash >> 32) * golden >> (64 - job->bits));
 }
 
-static qn_status share_equal_lines(qn_context *ctx, const qn_topology *topology, int32_t width, qn_obj_list *list)
+QN_INLINE void link_vertex(const share_job *job, int32_t vertex, uint32_t slot)
 {
-    line_table table = {.bits = 1};
-    while ((1 << table.bits) <= list->count + list->count / 2)
-        table.bits++;
-    int32_t *corners, *latest; /* each point's latest vertex */
-    QN_SCRATCH(ctx, corners, list->count);
-    QN_SCRATCH(ctx, table.sources, list->count);
-    QN_SCRATCH_SCOPE(ctx);
-    QN_SCRATCH(ctx, table.slots, 1 << table.bits);
-    QN_SCRATCH(ctx, latest, topology->point_count);
-    qn_parallel_fill(ctx, table.slots, &(int32_t){-1}, sizeof(int32_t), 1 << table.bits);
-    qn_parallel_fill(ctx, latest, &(int32_t){-1}, sizeof(int32_t), topology->point_count);
+    tuple value = tuple_at(job->list, job->width, vertex);
+    for (;;) {
+        int holder = atomic_load_explicit(&job->slots[slot], memory_order_relaxed);
+        if (holder >= 0 && !tuples_equal(tuple_at(job->list, job->width, holder), value)) {
+            slot = (slot + 1) & ((1U << job->bits) - 1);
+            continue;
+        }
+        bool follows = holder >= 0 && holder < vertex;
+        job->links[vertex] = follows ? holder : vertex;
+        if (follows)
+            return;
+        if (atomic_compare_exchange_weak(&job->slots[slot], &holder, vertex)) {
+            if (holder >= 0)
+                job->links[holder] = vertex;
+            return;
+        }
+    }
+}
 
-    for (int32_t vertex = 0; vertex < list->count; vertex++) {
-        if (vertex % STEPS_PER_CHECK == 0)
-            QN_TRY(qn_check_budget(ctx));
-        /* Most vertices repeat one at the same point, which is nearer in memory than a slot is. */
-        int32_t point = topology->vertex_points[vertex], earlier = latest[point];
-        bool repeats = earlier >= 0 && tuples_equal(tuple_at(list, width, earlier), tuple_at(list, width, vertex));
-        corners[vertex] = repeats ? corners[earlier] : find_or_add_line(&table, list, width, vertex);
-        latest[point] = vertex;
+static void link_vertices(void *user, qn_chunk chunk)
+{
+    const qn_obj_list list = *((share_job *)user)->list; /* copies, which no store can alias */
+    share_job job = *(share_job *)user;
+    job.list = &list;
+    uint32_t homes[FETCHED_AHEAD];
+    for (int32_t ahead = chunk.begin; ahead < chunk.end + FETCHED_AHEAD; ahead++) {
+        uint32_t *home = &homes[(uint32_t)ahead % FETCHED_AHEAD];
+        if (ahead - FETCHED_AHEAD >= chunk.begin)
+            link_vertex(&job, ahead - FETCHED_AHEAD, *home);
+        if (ahead < chunk.end) {
+            *home = home_slot(&job, tuple_at(&list, job.width, ahead));
+            __builtin_prefetch(&job.slots[*home]);
+        }
+    }
+}
+
+static qn_status share_equal_lines(qn_context *ctx, int32_t width, qn_obj_list *list)
+{
+    share_job job = {.list = list, .width = width, .bits = 1};
+    while ((1 << job.bits) <= list->count + list->count / 2)
+        job.bits++;
+    int32_t *sources, lines = 0;
+    QN_SCRATCH(ctx, job.links, list->count);
+    QN_SCRATCH(ctx, sources, list->count);
+    QN_SCRATCH_SCOPE(ctx);
+    QN_SCRATCH(ctx, job.slots, 1 << job.bits);
+    qn_parallel_fill(ctx, job.slots, &(int32_t){-1}, sizeof(int32_t), 1 << job.bits);
+    QN_TRY(qn_parallel_for(ctx, list->count, 4 * QN_GRAIN, link_vertices, &job));
+
+    int32_t *corners = job.links;
+    for (int32_t vertex = 0, count = list->count; vertex < count; vertex++) {
+        int32_t link = corners[vertex];
+        corners[vertex] = lines;
+        corners[vertex] = corners[link];
+        sources[lines] = vertex;
+        lines += link == vertex;
     }
     list->corners = corners;
-    list->sources = table.sources;
-    list->count = table.count;
+    list->sources = sources;
+    list->count = lines;
     return QN_OK;
 }
 
@@ -119,7 +150,7 @@ qn_status qn_obj_indexed_list(qn_context *ctx, const qn_snapshot *geo, const cha
     if (list->attrib && list->attrib->domain == QN_POINT)
         list->corners = geo->topology->vertex_points;
     if (list->attrib && list->attrib->domain == QN_VERTEX)
-        return share_equal_lines(ctx, geo->topology, width, list);
+        return share_equal_lines(ctx, width, list);
     return QN_OK;
 }
 
