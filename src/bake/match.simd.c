@@ -81,8 +81,9 @@ static bool is_scattered(const qn_match_job *job, qn_range corners, qn_range poi
     return far > 0;
 }
 
-/* Asks for what matching will read, a level at a time, so that the cache misses overlap. */
-static void fetch_leaders(const qn_match_job *job, qn_range corners, qn_range points)
+/* Asks for what matching will read, a level at a time, so that the cache misses overlap. Inlined, since
+ * GCC drops a call to a function that does nothing but prefetch. */
+QN_INLINE void fetch_leaders(const qn_match_job *job, qn_range corners, qn_range points)
 {
     const qn_sources *sources = job->sources;
     for (int32_t corner = corners.begin; corner < corners.end; corner++)
