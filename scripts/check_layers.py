@@ -21,9 +21,10 @@ def main() -> int:
     for folder in ("src", "include", "cli", "examples", "tests", "bench", "tools"):
         for file in (ROOT / folder).rglob("*.[ch]"):
             path = file.relative_to(ROOT)
-            for included in re.findall(r'^#include "([^/"]+)/', file.read_text(encoding="utf-8"), re.MULTILINE):
-                if included in LAYERS + [".."] and included not in allowed_in(path):
-                    print(f"{path} may not include from {included}/", file=sys.stderr)
+            for included in re.findall(r'^#include "([^"]+)"', file.read_text(encoding="utf-8"), re.MULTILINE):
+                is_private = (ROOT / "src" / included).exists() or included.startswith("..")
+                if is_private and included.split("/")[0] not in allowed_in(path):
+                    print(f"{path} may not include {included}", file=sys.stderr)
                     faults += 1
     return 1 if faults else 0
 
