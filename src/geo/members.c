@@ -211,7 +211,7 @@ qn_status qn_pack_mask(qn_context *ctx, const uint8_t *mask, int32_t count, qn_p
     job.packing = made;
     QN_TRY(qn_parallel_for(ctx, count, PACK_GRAIN, number_kept, &job));
     *packing = made;
-    made = (qn_packing){0};
+    made.sources = made.numbers = NULL;
     return QN_OK;
 }
 

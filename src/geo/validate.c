@@ -27,6 +27,8 @@ static void find_out_of_range(void *user, qn_chunk chunk)
 static qn_status check_range(qn_context *ctx, const char *what, const int32_t *values, int32_t count, int32_t lowest,
                              int32_t bound)
 {
+    if (count <= 0)
+        return QN_OK;
     range_job job = {values, lowest, bound, INT32_MAX};
     QN_TRY(qn_parallel_for(ctx, count, 8 * QN_GRAIN, find_out_of_range, &job));
     int32_t fault = job.fault;

@@ -120,7 +120,7 @@ static double dot(const double *a, const double *b)
 static void measure_face(const qn_mesh *mesh, int32_t prim, corner *corners)
 {
     int32_t first = mesh->offsets[prim], size = mesh->offsets[prim + 1] - first;
-    double points[8][3], normal[3] = {0}, part[3];
+    double points[8][3] = {0}, normal[3] = {0}, part[3];
     for (int32_t i = 0; i < 3 * size; i++)
         points[i / 3][i % 3] = mesh->positions[3 * mesh->vertex_points[first + i / 3] + i % 3];
     for (int32_t i = 0; i < 3 * size; i++) {
