@@ -97,6 +97,19 @@ static void face_colours_are_averaged_on_shared_points_with_a_warning(void **sta
     assert_true(warned_of(ctx, "averaged"));
 }
 
+static void alpha_follows_the_colour(void **state)
+{
+    qn_context *ctx = *state;
+    static const char obj[] = "v 0 0 0 1 0 0 0.25\nv 1 0 0 0 1 0 1\n";
+    assert_ends_with(ctx, read_obj(ctx, obj), obj);
+    const qn_snapshot *geo = read_obj(ctx, TWO_TRIANGLES);
+    assert_ends_with(ctx, with_floats(ctx, geo, QN_DETAIL, "Alpha", QN_FLOAT, (float[]){0.5F}),
+                     "v 1 1 0 1 1 1 0.5\nf 1 2 3\nf 3 2 4\n");
+    assert_null(qn_context_warning(ctx, 0));
+    assert_ends_with(ctx, with_floats(ctx, geo, QN_PRIM, "Cd", QN_FLOAT4, (float[]){1, 0, 0, 0, 1, 0, 0, 1}),
+                     "v 0 1 0 1 0 0 0.5\nv 1 1 0 1 0 0 1\nf 1 2 3\nf 3 2 4\n");
+}
+
 static void what_is_left_out_is_named(void **state)
 {
     const qn_snapshot *geo = read_obj(*state, TWO_TRIANGLES);
@@ -205,6 +218,7 @@ int main(void)
         TEST(positions_keep_every_bit),
         TEST(normals_and_uvs_come_from_any_domain),
         TEST(face_colours_are_averaged_on_shared_points_with_a_warning),
+        TEST(alpha_follows_the_colour),
         TEST(what_is_left_out_is_named),
         TEST(names_cannot_add_or_swallow_statements),
         TEST(values_that_could_not_be_read_back_are_refused),

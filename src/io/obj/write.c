@@ -9,49 +9,50 @@
 enum { FLOAT_SIZE = 17, INDEX_SIZE = 10, KEYWORD_SIZE = 3 };
 enum { LINES_PER_CHUNK = 4096, CORNERS_PER_CHUNK = 16384 };
 
+/* The lists whose numbers stand side by side on a `v` line. */
+enum { POSITIONS, COLORS, ALPHAS, POINT_LISTS };
+
 typedef struct list_job {
     const char *keyword;
-    int32_t width;
-    const qn_obj_list *list;
-    const qn_obj_list *colors; /* null if the lines have none */
+    const qn_obj_list *lists;
+    int32_t list_count, width;
     qn_simd simd;
 } list_job;
 
 static size_t list_room(const void *user, qn_range lines)
 {
     const list_job *job = user;
-    size_t floats = (size_t)job->width + (job->colors ? 3 : 0);
-    return (size_t)(lines.end - lines.begin) * (KEYWORD_SIZE + floats * FLOAT_SIZE) + QN_NUMBER_ROOM;
+    return (size_t)(lines.end - lines.begin) * (KEYWORD_SIZE + (size_t)job->width * FLOAT_SIZE) + QN_NUMBER_ROOM;
 }
 
-QN_INLINE float *copy_line(float *to, const qn_obj_list *list, int32_t line, int32_t width)
+/* Four floats at a time: a list has slack after it, and what is too many is overwritten or ignored. */
+QN_INLINE float *copy_line(float *to, const qn_obj_list *list, int32_t line)
 {
-    const float *values = list->values + (size_t)(list->sources ? list->sources[line] : line) * list->stride;
-    memcpy(to, values, 2 * sizeof(float));
-    to[width - 1] = values[width - 1];
-    return to + width;
+    memcpy(to, list->values + (size_t)(list->sources ? list->sources[line] : line) * list->stride, sizeof(float[4]));
+    return to + list->width;
 }
 
 static char *print_list(const void *user, qn_range lines, char *to)
 {
-    enum { ROWS = QN_MAX_PRINTED_FLOATS / 6 };
     const list_job *job = user;
-    for (int32_t first = lines.begin; first < lines.end; first += ROWS) {
-        float values[QN_MAX_PRINTED_FLOATS], *next = values;
-        int32_t rows = QN_MIN(lines.end - first, ROWS);
-        for (int32_t line = first; line < first + rows; line++) {
-            next = copy_line(next, job->list, line, job->width);
-            if (job->colors)
-                next = copy_line(next, job->colors, line, 3);
-        }
-        to = QN_PICK(job->simd, qn_print_rows)(to, job->keyword, values, job->width + (job->colors ? 3 : 0), rows);
+    for (int32_t first = lines.begin, step = QN_MAX_PRINTED_FLOATS / job->width; first < lines.end; first += step) {
+        float values[QN_MAX_PRINTED_FLOATS + 4], *next = values;
+        int32_t rows = QN_MIN(lines.end - first, step);
+        for (int32_t line = first; line < first + rows; line++)
+            for (int32_t i = 0; i < job->list_count; i++)
+                next = copy_line(next, &job->lists[i], line);
+        to = QN_PICK(job->simd, qn_print_rows)(to, job->keyword, values, job->width, rows);
     }
     return to;
 }
 
-static qn_status write_list(qn_context *ctx, const qn_sink *sink, const list_job *job)
+static qn_status write_lists(qn_context *ctx, const qn_sink *sink, const char *keyword, const qn_obj_list *lists,
+                             int32_t list_count)
 {
-    return qn_write_records(ctx, sink, &(qn_records){job, list_room, print_list, job->list->count, LINES_PER_CHUNK});
+    list_job job = {.keyword = keyword, .lists = lists, .simd = ctx->def.simd};
+    while (job.list_count < list_count && lists[job.list_count].width > 0)
+        job.width += lists[job.list_count++].width;
+    return qn_write_records(ctx, sink, &(qn_records){&job, list_room, print_list, lists->count, LINES_PER_CHUNK});
 }
 
 static size_t prims_room(const void *user, qn_range prims)
@@ -82,13 +83,14 @@ static void add_to_list(char *list, size_t size, const qn_field *field, const ch
 }
 
 static void warn_of_losses(qn_context *ctx, const qn_snapshot *geo, const char *name, const qn_obj_prims *prims,
-                           const qn_obj_list *colors)
+                           const qn_obj_list *points)
 {
     char lost[QN_WARNING_SIZE] = "";
     for (int32_t i = 1; i < geo->attribs.count; i++) {
         const qn_field *attrib = &geo->attribs.fields[i];
-        if (attrib != colors->attrib && attrib != prims->uvs.attrib && attrib != prims->normals.attrib &&
-            attrib != prims->headings->objects && attrib != prims->headings->materials)
+        if (attrib != points[COLORS].attrib && attrib != points[ALPHAS].attrib && attrib != prims->uvs.attrib &&
+            attrib != prims->normals.attrib && attrib != prims->headings->objects &&
+            attrib != prims->headings->materials)
             add_to_list(lost, sizeof lost, attrib, "attribute");
     }
     for (int32_t i = 0; i < geo->groups.count; i++)
@@ -105,18 +107,18 @@ qn_status qn_write_obj(qn_context *ctx, const qn_snapshot *geo, const char *name
     static const char banner[] = "# Made with Quoin\n";
     __attribute__((cleanup(qn_obj_clear_headings))) qn_obj_headings headings = {0};
     qn_obj_prims prims = {.topology = geo->topology, .headings = &headings};
-    qn_obj_list points = {.values = qn_position_column(geo)->data, .count = geo->topology->point_count, .stride = 3};
-    qn_obj_list colors;
+    qn_obj_list points[POINT_LISTS] = {
+        {.values = qn_position_column(geo)->data, .count = geo->topology->point_count, .width = 3, .stride = 3}};
     QN_TRY(qn_require_finite(ctx, geo));
-    QN_TRY(qn_obj_color_list(ctx, geo, name, &colors));
+    QN_TRY(qn_obj_color_lists(ctx, geo, name, &points[COLORS], &points[ALPHAS]));
     QN_TRY(qn_obj_indexed_list(ctx, geo, "uv", 2, &prims.uvs));
     QN_TRY(qn_obj_indexed_list(ctx, geo, "N", 3, &prims.normals));
     QN_TRY(qn_obj_make_headings(ctx, geo, name, &headings));
-    warn_of_losses(ctx, geo, name, &prims, &colors);
+    warn_of_losses(ctx, geo, name, &prims, points);
 
     QN_TRY(qn_sink_write(ctx, sink, banner, sizeof banner - 1));
-    QN_TRY(write_list(ctx, sink, &(list_job){"v", 3, &points, colors.attrib ? &colors : NULL, ctx->def.simd}));
-    QN_TRY(write_list(ctx, sink, &(list_job){"vt", 2, &prims.uvs, NULL, ctx->def.simd}));
-    QN_TRY(write_list(ctx, sink, &(list_job){"vn", 3, &prims.normals, NULL, ctx->def.simd}));
+    QN_TRY(write_lists(ctx, sink, "v", points, POINT_LISTS));
+    QN_TRY(write_lists(ctx, sink, "vt", &prims.uvs, 1));
+    QN_TRY(write_lists(ctx, sink, "vn", &prims.normals, 1));
     return write_prims(ctx, sink, &prims);
 }

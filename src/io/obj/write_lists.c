@@ -6,7 +6,6 @@ enum { STEPS_PER_CHECK = 1 << 14, FETCHED_AHEAD = 64 };
 
 typedef struct finite_job {
     const qn_obj_list *list;
-    int32_t width;
     atomic_int first_bad;
 } finite_job;
 
@@ -15,7 +14,10 @@ static void find_not_finite(void *user, qn_chunk chunk)
     finite_job *job = user;
     const float *values = job->list->values + (size_t)chunk.begin * job->list->stride;
     for (int32_t i = chunk.begin; i < chunk.end; i++, values += job->list->stride) {
-        if (!isfinite(values[0]) || !isfinite(values[job->width / 2]) || !isfinite(values[job->width - 1])) {
+        bool finite = true;
+        for (int32_t k = 0; k < job->list->width; k++)
+            finite &= isfinite(values[k]);
+        if (!finite) {
             qn_note_lowest(&job->first_bad, i);
             return;
         }
@@ -33,8 +35,9 @@ static qn_status plain_list(qn_context *ctx, const qn_snapshot *geo, const char 
     *list = (qn_obj_list){.attrib = attrib,
                           .values = attrib->values->data,
                           .count = qn_topology_count(geo->topology, attrib->domain),
+                          .width = width,
                           .stride = qn_type_components(attrib->type)};
-    finite_job job = {.list = list, .width = width, .first_bad = INT32_MAX};
+    finite_job job = {.list = list, .first_bad = INT32_MAX};
     QN_TRY(qn_parallel_for(ctx, list->count, 4 * QN_GRAIN, find_not_finite, &job));
     if (job.first_bad == INT32_MAX)
         return QN_OK;
@@ -48,12 +51,12 @@ typedef struct tuple {
     uint32_t back;
 } tuple;
 
-QN_INLINE tuple tuple_at(const qn_obj_list *list, int32_t width, int32_t element)
+QN_INLINE tuple tuple_at(const qn_obj_list *list, int32_t element)
 {
     const float *values = list->values + (size_t)element * list->stride;
     tuple bits;
     memcpy(&bits.front, values, sizeof bits.front);
-    memcpy(&bits.back, values + width - 1, sizeof bits.back);
+    memcpy(&bits.back, values + list->width - 1, sizeof bits.back);
     return bits;
 }
 
@@ -68,7 +71,7 @@ typedef struct share_job {
     const qn_obj_list *list;
     atomic_int *slots; /* a vertex, or -1 */
     int32_t *links;    /* the first vertex links to itself */
-    int32_t width, bits;
+    int32_t bits;
 } share_job;
 
 QN_INLINE uint32_t home_slot(const share_job *job, tuple value)
@@ -80,10 +83,10 @@ QN_INLINE uint32_t home_slot(const share_job *job, tuple value)
 
 QN_INLINE void link_vertex(const share_job *job, int32_t vertex, uint32_t slot)
 {
-    tuple value = tuple_at(job->list, job->width, vertex);
+    tuple value = tuple_at(job->list, vertex);
     for (;;) {
         int holder = atomic_load_explicit(&job->slots[slot], memory_order_relaxed);
-        if (holder >= 0 && !tuples_equal(tuple_at(job->list, job->width, holder), value)) {
+        if (holder >= 0 && !tuples_equal(tuple_at(job->list, holder), value)) {
             slot = (slot + 1) & ((1U << job->bits) - 1);
             continue;
         }
@@ -110,15 +113,15 @@ static void link_vertices(void *user, qn_chunk chunk)
         if (ahead - FETCHED_AHEAD >= chunk.begin)
             link_vertex(&job, ahead - FETCHED_AHEAD, *home);
         if (ahead < chunk.end) {
-            *home = home_slot(&job, tuple_at(&list, job.width, ahead));
+            *home = home_slot(&job, tuple_at(&list, ahead));
             __builtin_prefetch(&job.slots[*home]);
         }
     }
 }
 
-static qn_status share_equal_lines(qn_context *ctx, int32_t width, qn_obj_list *list)
+static qn_status share_equal_lines(qn_context *ctx, qn_obj_list *list)
 {
-    share_job job = {.list = list, .width = width, .bits = 1};
+    share_job job = {.list = list, .bits = 1};
     while ((1 << job.bits) <= list->count + list->count / 2)
         job.bits++;
     int32_t *sources, lines = 0;
@@ -150,54 +153,56 @@ qn_status qn_obj_indexed_list(qn_context *ctx, const qn_snapshot *geo, const cha
     if (list->attrib && list->attrib->domain == QN_POINT)
         list->corners = geo->topology->vertex_points;
     if (list->attrib && list->attrib->domain == QN_VERTEX)
-        return share_equal_lines(ctx, width, list);
+        return share_equal_lines(ctx, list);
     return QN_OK;
 }
 
 /* A running mean, which stays exact while all its colours are equal. */
 typedef struct mean_color {
-    float rgb[3];
+    float rgba[4];
     int32_t count;
 } mean_color;
 
 /* Returns whether the colour differs from those before it. */
-static bool add_to_mean(mean_color *mean, const float *color)
+static bool add_to_mean(mean_color *mean, const float *color, int32_t width)
 {
-    if (mean->count++ == 0)
-        memcpy(mean->rgb, color, sizeof mean->rgb);
-    if (mean->rgb[0] == color[0] && mean->rgb[1] == color[1] && mean->rgb[2] == color[2])
-        return false;
-    for (int32_t i = 0; i < 3; i++)
-        mean->rgb[i] = (float)(mean->rgb[i] + ((double)color[i] - mean->rgb[i]) / mean->count);
-    return true;
+    bool first = mean->count++ == 0, differs = false;
+    for (int32_t i = 0; i < width; i++) {
+        if (first) {
+            mean->rgba[i] = color[i];
+        } else if (mean->rgba[i] != color[i]) {
+            mean->rgba[i] = (float)(mean->rgba[i] + ((double)color[i] - mean->rgba[i]) / mean->count);
+            differs = true;
+        }
+    }
+    return differs;
 }
 
 static qn_status average_on_points(qn_context *ctx, const qn_topology *topology, const char *name, qn_obj_list *list)
 {
     mean_color *means;
     QN_SCRATCH(ctx, means, topology->point_count);
-    qn_parallel_fill(ctx, means, &(mean_color){.rgb = {1, 1, 1}}, sizeof *means, topology->point_count);
+    qn_parallel_fill(ctx, means, &(mean_color){.rgba = {1, 1, 1, 1}}, sizeof *means, topology->point_count);
     bool blended = false, per_prim = list->attrib->domain == QN_PRIM;
     for (int32_t prim = 0; prim < topology->prim_count; prim++) {
         if (prim % STEPS_PER_CHECK == 0)
             QN_TRY(qn_check_budget(ctx));
         for (int32_t vertex = topology->offsets[prim]; vertex < topology->offsets[prim + 1]; vertex++)
             blended |= add_to_mean(&means[topology->vertex_points[vertex]],
-                                   list->values + (size_t)(per_prim ? prim : vertex) * list->stride);
+                                   list->values + (size_t)(per_prim ? prim : vertex) * list->stride, list->width);
     }
     if (blended)
-        qn_warn(ctx, "%s: OBJ has one colour per point, so the %s attribute 'Cd' was averaged there; .glb keeps it",
-                name, qn_domain_name(list->attrib->domain));
+        qn_warn(ctx, "%s: OBJ has one colour per point, so the %s attribute '%s' was averaged there; .glb keeps it",
+                name, qn_domain_name(list->attrib->domain), list->attrib->name);
     list->values = (const float *)means;
     list->stride = sizeof *means / sizeof(float);
     return QN_OK;
 }
 
-qn_status qn_obj_color_list(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_obj_list *list)
+static qn_status point_list(qn_context *ctx, const qn_snapshot *geo, const char *name, const char *attrib_name,
+                            int32_t width, qn_obj_list *list)
 {
-    QN_TRY(plain_list(ctx, geo, "Cd", 3, list));
-    if (list->stride > 3)
-        qn_warn(ctx, "%s: left out the alpha of 'Cd'", name);
+    QN_TRY(plain_list(ctx, geo, attrib_name, width, list));
     if (!list->attrib || list->attrib->domain == QN_POINT)
         return QN_OK;
     list->count = geo->topology->point_count;
@@ -205,4 +210,18 @@ qn_status qn_obj_color_list(qn_context *ctx, const qn_snapshot *geo, const char 
         return average_on_points(ctx, geo->topology, name, list);
     list->stride = 0;
     return QN_OK;
+}
+
+qn_status qn_obj_color_lists(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_obj_list *colors,
+                             qn_obj_list *alphas)
+{
+    static const float white[4] = {1, 1, 1, 1};
+    const qn_field *color = qn_lookup_attrib(geo, "Cd"), *alpha = qn_lookup_attrib(geo, "Alpha");
+    QN_TRY(point_list(ctx, geo, name, "Cd", color && color->type == QN_FLOAT4 ? 4 : 3, colors));
+    *alphas = (qn_obj_list){0};
+    if (colors->width == 4 || !alpha || alpha->type != QN_FLOAT)
+        return QN_OK;
+    if (!colors->attrib)
+        *colors = (qn_obj_list){.values = white, .width = 3};
+    return point_list(ctx, geo, name, "Alpha", 1, alphas);
 }

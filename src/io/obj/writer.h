@@ -12,6 +12,7 @@ typedef struct qn_obj_list {
     const int32_t *sources; /* for each line, its element of `values`; null if they are the same */
     const int32_t *corners; /* for each vertex, its line; null for an attribute of primitives or the detail */
     int32_t count;
+    int32_t width;  /* floats on a line */
     int32_t stride; /* floats from one element of `values` to the next */
 } qn_obj_list;
 
@@ -19,8 +20,9 @@ typedef struct qn_obj_list {
 qn_status qn_obj_indexed_list(qn_context *ctx, const qn_snapshot *geo, const char *attrib_name, int32_t width,
                               qn_obj_list *list);
 
-/* `Cd` from any domain, with one line per point. */
-qn_status qn_obj_color_list(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_obj_list *list);
+/* `Cd` and `Alpha` from any domain, with one line per point. A list that is not needed has no width. */
+qn_status qn_obj_color_lists(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_obj_list *colors,
+                             qn_obj_list *alphas);
 
 /* The `o`, `g` and `usemtl` lines that go before a primitive. */
 typedef struct qn_obj_heading {
