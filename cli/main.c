@@ -37,13 +37,20 @@ static void cancel_write(int number)
     qn_context_set_cancelled(writing_context, 1); /* NOLINT(bugprone-signal-handler): one atomic store */
 }
 
-/* Ctrl-C waits for the writer to remove its unfinished file. */
+/* Ctrl-C or a request to end waits for the writer to remove its unfinished file. An ignored signal stays ignored. */
 static qn_status write_file(const job *j, const char *path)
 {
+    static const int numbers[] = {SIGINT, SIGTERM};
+    void (*previous[2])(int);
     writing_context = j->ctx;
-    void (*previous)(int) = signal(SIGINT, cancel_write);
+    for (int32_t i = 0; i < 2; i++) {
+        previous[i] = signal(numbers[i], cancel_write);
+        if (previous[i] == SIG_IGN)
+            (void)signal(numbers[i], SIG_IGN);
+    }
     qn_status status = qn_write_file(j->ctx, j->geo, path);
-    (void)signal(SIGINT, previous);
+    for (int32_t i = 0; i < 2; i++)
+        (void)signal(numbers[i], previous[i]);
     if (caught_signal)
         (void)raise(caught_signal);
     return status;

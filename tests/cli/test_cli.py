@@ -155,6 +155,14 @@ class CommandLine(unittest.TestCase):
                 self.assertIn("--help", self.error(*arguments, status=2))
         self.assertIn("QUOIN_SIMD", self.error(*box, status=2, QUOIN_SIMD="none"))
 
+    def test_a_write_that_is_ended_leaves_no_unfinished_file(self):
+        graph = "sphere(rows: 700, columns: 700)"
+        with subprocess.Popen([QUOIN, "cook", "-e", graph, "-o", "a.obj"], cwd=self.folder) as process:
+            while process.poll() is None and not os.listdir(self.folder):
+                pass
+            process.terminate()
+        self.assertIn(os.listdir(self.folder), ([], ["a.obj"]))
+
     def test_help_and_version(self):
         self.assertIn("--set", self.run_quoin("cook", "--help").stdout)
         self.assertRegex(self.run_quoin("--version").stdout, r"^quoin \d+\.\d+\.\d+\n$")
