@@ -94,6 +94,8 @@ QN_INLINE void fetch_leaders(const qn_match_job *job, qn_range corners, qn_range
         leaders[count] = latest_leader(job, corner, points);
         count += leaders[count] >= 0;
     }
+    for (int32_t i = 0; i < count; i++)
+        __builtin_prefetch(&job->links[leaders[i]]);
     for (int32_t k = sources->key_count - 1; k >= 0; k--) {
         const qn_key *key = &sources->keys[k];
         for (int32_t i = 0; i < count; i++) {
