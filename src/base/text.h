@@ -23,6 +23,14 @@ static inline char qn_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+/* In any base up to 16; more than that for what is no digit. */
+static inline int32_t qn_digit_value(char c)
+{
+    if (qn_is_digit(c))
+        return c - '0';
+    return qn_lower(c) >= 'a' && qn_lower(c) <= 'f' ? qn_lower(c) - 'a' + 10 : INT8_MAX;
+}
+
 /* Whether all of `text` matches `wildcard`, in which `*` is any run, `?` any one character and `[a-c]` one of a set. */
 bool qn_wildcard_match(const char *wildcard, const char *text);
 

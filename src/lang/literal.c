@@ -2,14 +2,7 @@
 
 #include "base/number.h"
 
-enum { NOT_A_DIGIT = 99, LONGEST_QUOTED = 40 };
-
-static int32_t digit_value(char c)
-{
-    if (qn_is_digit(c))
-        return c - '0';
-    return qn_lower(c) >= 'a' && qn_lower(c) <= 'f' ? qn_lower(c) - 'a' + 10 : NOT_A_DIGIT;
-}
+enum { LONGEST_QUOTED = 40 };
 
 static qn_status keep_number(qn_lexer *lexer, qn_type type, const void *number, qn_value *value)
 {
@@ -22,9 +15,9 @@ static int32_t base_of(const char *text)
 {
     if (text[0] != '0')
         return 10;
-    if (qn_lower(text[1]) == 'x' && digit_value(text[2]) < 16)
+    if (qn_lower(text[1]) == 'x' && qn_digit_value(text[2]) < 16)
         return 16;
-    if (qn_lower(text[1]) == 'b' && digit_value(text[2]) < 2)
+    if (qn_lower(text[1]) == 'b' && qn_digit_value(text[2]) < 2)
         return 2;
     return 8;
 }
@@ -33,9 +26,9 @@ static int32_t base_of(const char *text)
 static const char *read_whole(const char *text, int32_t base, double *whole)
 {
     *whole = 0;
-    for (text += base == 16 || base == 2 ? 2 : 0; digit_value(*text) < base || *text == '_'; text++)
+    for (text += base == 16 || base == 2 ? 2 : 0; qn_digit_value(*text) < base || *text == '_'; text++)
         if (*text != '_')
-            *whole = *whole * base + digit_value(*text);
+            *whole = *whole * base + qn_digit_value(*text);
     return text;
 }
 
@@ -114,8 +107,8 @@ static int64_t read_code(string_reader *reader, int32_t base, int32_t least, int
 {
     int64_t code = 0;
     int32_t digits = 0;
-    for (; digits < most && digit_value(*reader->at) < base; digits++)
-        code = code * base + digit_value(*reader->at++);
+    for (; digits < most && qn_digit_value(*reader->at) < base; digits++)
+        code = code * base + qn_digit_value(*reader->at++);
     return digits < least ? -1 : code;
 }
 

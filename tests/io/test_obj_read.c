@@ -155,9 +155,28 @@ static void faults_name_their_cause_and_place(void **state)
 static void numbers_must_be_finite(void **state)
 {
     assert_refused(*state, "v NaN 0 0\n", QN_ERROR_GEOMETRY, "finite");
-    assert_refused(*state, "vt 0 -infinity\n", QN_ERROR_GEOMETRY, "finite");
+    assert_refused(*state, "v 0 0 -infinity\n", QN_ERROR_GEOMETRY, "finite");
     assert_refused(*state, "v 0 1e39 0\n", QN_ERROR_GEOMETRY, "finite");
-    assert_refused(*state, "vn 0 0 -1.#IND00\n", QN_ERROR_GEOMETRY, "finite");
+    assert_refused(*state, "v 0 0 -1.#IND00\n", QN_ERROR_GEOMETRY, "finite");
+}
+
+static void normals_and_uvs_that_are_not_finite_become_zero(void **state)
+{
+    const qn_snapshot *geo = read_obj(*state, TRIANGLE_POINTS "vn 1 -nan(ind) 0\nvn -1.#IND00 1.#QNAN0 0\nvn 0 0 1\n"
+                                                              "vt 1 inf\nf 1/1/1 2/1/2 3/1/3\n");
+    const float normals[] = {0, 0, 0, 0, 0, 0, 0, 0, 1}, uvs[6] = {0};
+    assert_memory_equal(values_of(geo, QN_VERTEX, "N", QN_FLOAT3), normals, sizeof normals);
+    assert_memory_equal(values_of(geo, QN_VERTEX, "uv", QN_FLOAT2), uvs, sizeof uvs);
+    assert_true(warned_of(*state, "normals that are not finite"));
+}
+
+static void polypaint_colours_the_points_if_it_covers_them(void **state)
+{
+    const qn_snapshot *geo = read_obj(*state, TRIANGLE_POINTS "#MRGB ffff00000000FF00\r\n#MRGB ff333333");
+    const float colors[] = {1, 0, 0, 0, 1, 0, 0.2F, 0.2F, 0.2F};
+    assert_memory_equal(values_of(geo, QN_POINT, "Cd", QN_FLOAT3), colors, sizeof colors);
+    assert_false(has_attrib(read_obj(*state, TRIANGLE_POINTS "#MRGB ffff0000ff00"), QN_POINT, "Cd"));
+    assert_true(warned_of(*state, "1 colours for 3 points"));
 }
 
 static void another_format_is_not_empty_geometry(void **state)
@@ -266,6 +285,8 @@ int main(void)
         TEST(numbers_round_as_strtof_does),
         TEST(faults_name_their_cause_and_place),
         TEST(numbers_must_be_finite),
+        TEST(normals_and_uvs_that_are_not_finite_become_zero),
+        TEST(polypaint_colours_the_points_if_it_covers_them),
         TEST(another_format_is_not_empty_geometry),
         TEST(skipped_statements_are_named),
         TEST(a_long_file_reads_the_same_everywhere),

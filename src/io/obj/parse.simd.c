@@ -62,6 +62,17 @@ QN_INLINE void store_point_color(const parser *p, int64_t point, const float *nu
         p->reader->alphas[point] = count == QN_OBJ_XYZRGBA ? numbers[6] : 1;
 }
 
+/* Exporters write NaN for the normal or texture coordinate of a face with no area, and the mesh is sound without it. */
+QN_INLINE const char *pass_bad_number(parser *p, const char *at, qn_obj_keyword list)
+{
+    if (list == QN_OBJ_V || !qn_obj_is_not_finite(at, p->end))
+        return fault(p->piece, QN_OBJ_BAD_NUMBER, at, list);
+    int32_t width = list == QN_OBJ_VT ? 2 : 3;
+    memset(p->reader->lists[list] + p->done.lists[list]++ * width, 0, (size_t)width * sizeof(float));
+    p->piece->has_non_finite[list] = true;
+    return qn_obj_skip_statement(at, p->end, list);
+}
+
 QN_INLINE const char *parse_numbers(parser *p, const char *at, qn_obj_keyword list)
 {
     float numbers[QN_OBJ_XYZRGBA];
@@ -72,7 +83,7 @@ QN_INLINE const char *parse_numbers(parser *p, const char *at, qn_obj_keyword li
             return fault(p->piece, QN_OBJ_BAD_NUMBER_COUNT, at, list);
         const char *after = qn_parse_float(at, p->end, &numbers[count]);
         if (!after || !ends_number(after, p->end) || !isfinite(numbers[count]))
-            return fault(p->piece, QN_OBJ_BAD_NUMBER, at, list);
+            return pass_bad_number(p, at, list);
         at = after;
     }
     if (!is_usual_count(list, count))
@@ -205,6 +216,10 @@ QN_INLINE const char *parse_statement(parser *p, const char *line)
     case QN_OBJ_OBJECT:
     case QN_OBJ_MATERIAL:
         p->reader->labels[p->done.labels++] = (qn_obj_label){statement.rest, (int32_t)p->done.prims, statement.keyword};
+        break;
+    case QN_OBJ_NOTHING:
+        if (p->reader->paint)
+            p->done.painted += qn_obj_read_paint(statement.rest, p->end, p->reader->paint + p->done.painted);
         break;
     case QN_OBJ_NOT_A_KEYWORD:
         return fault(p->piece, QN_OBJ_BAD_KEYWORD, qn_obj_skip_blanks(line, p->end), QN_OBJ_V);

@@ -43,6 +43,7 @@ static qn_status sum_counts(qn_obj_reader *reader)
         total->prims += own.prims;
         total->polylines += own.polylines;
         total->labels += own.labels;
+        total->painted += own.painted;
         total->widest_point = QN_MAX(total->widest_point, own.widest_point);
     }
     QN_TRY(qn_check_count(reader->ctx, (double)total->lists[QN_OBJ_VT], "texture coordinates"));
@@ -57,9 +58,10 @@ static qn_status add_point_colors(qn_obj_reader *reader)
     static const qn_attrib_def alpha = {
         .name = "Alpha", .domain = QN_POINT, .type = QN_FLOAT, .initial = {.type = QN_FLOAT, .data = &opaque}};
     qn_field *attrib;
-    if (reader->total.widest_point >= QN_OBJ_XYZRGB) {
+    bool on_lines = reader->total.widest_point >= QN_OBJ_XYZRGB;
+    if (on_lines || (reader->total.painted > 0 && reader->total.painted == reader->total.lists[QN_OBJ_V])) {
         QN_TRY(qn_add_attrib(reader->ctx, reader->geo, &color, &attrib));
-        reader->colors = attrib->values->data;
+        *(on_lines ? &reader->colors : &reader->paint) = attrib->values->data;
     }
     if (reader->total.widest_point >= QN_OBJ_XYZRGBA) {
         QN_TRY(qn_add_attrib(reader->ctx, reader->geo, &alpha, &attrib));

@@ -10,6 +10,7 @@
 typedef struct qn_obj_counts {
     int64_t lists[QN_OBJ_LISTS];
     int64_t vertices, prims, polylines, labels;
+    int64_t painted;      /* colours in polypaint comments */
     int64_t widest_point; /* the most numbers in a `v` */
 } qn_obj_counts;
 
@@ -35,7 +36,7 @@ typedef struct qn_obj_piece {
     const char *fault_at;
     qn_obj_fault fault;
     qn_obj_keyword faulty_list;
-    bool names_absent_list[QN_OBJ_LISTS];
+    bool names_absent_list[QN_OBJ_LISTS], has_non_finite[QN_OBJ_LISTS];
 
     const char *unsupported[QN_OBJ_MAX_UNSUPPORTED]; /* the first use of each such keyword */
     int32_t unsupported_count;
@@ -59,6 +60,7 @@ typedef struct qn_obj_reader {
     int32_t *corners[QN_OBJ_LISTS]; /* per vertex, a place in that list or -1; null for an empty `vt` or `vn` list */
     qn_vec3 *colors;                /* null if no point has one */
     float *alphas;                  /* likewise */
+    qn_vec3 *paint;                 /* null unless polypaint gives the colours */
     qn_obj_label *labels;
 } qn_obj_reader;
 

@@ -1,5 +1,4 @@
 /* Puts into words what the OBJ reader's passes noted. */
-#include "base/number.h"
 #include "io/obj/reader.h"
 
 enum { LONGEST_QUOTE = 40 };
@@ -21,17 +20,6 @@ qn_status qn_obj_place_error(const qn_obj_reader *reader, const char *at)
                        (size_t)(at - reader->text));
 }
 
-static bool is_not_finite(const char *at, const char *end)
-{
-    float value;
-    const char *after = qn_parse_float(at, end, &value);
-    if (after)
-        return !isfinite(value) || (after < end && *after == '#');
-    at += *at == '-' || *at == '+';
-    const char *letters_end = at + QN_MIN(end - at, 3);
-    return qn_obj_word_is(at, letters_end, "nan") || qn_obj_word_is(at, letters_end, "inf");
-}
-
 static void explain_word(qn_context *ctx, const char *at, const char *end, const char *expected)
 {
     int length = quoted_length(at, end);
@@ -44,7 +32,7 @@ static void explain_word(qn_context *ctx, const char *at, const char *end, const
 static void explain_number(qn_context *ctx, const char *at, const char *end)
 {
     int length = quoted_length(at, end);
-    if (is_not_finite(at, end))
+    if (qn_obj_is_not_finite(at, end))
         qn_set_error(ctx, QN_ERROR_GEOMETRY, "'%.*s' is not a finite 32-bit number", length, at);
     else if (memchr(at, ',', (size_t)length))
         qn_set_error(ctx, QN_ERROR_SYNTAX, "'%.*s' has a comma; OBJ needs decimal points, and spaces between numbers",
@@ -107,9 +95,12 @@ static void warn_of_piece(const qn_obj_reader *reader, const qn_obj_piece *piece
     for (int32_t i = 0; i < piece->unsupported_count; i++)
         qn_warn(reader->ctx, "%s: skipped the statement '%.*s', which is not supported", reader->name,
                 quoted_length(piece->unsupported[i], reader->end), piece->unsupported[i]);
-    for (int32_t list = QN_OBJ_VT; list <= QN_OBJ_VN; list++)
+    for (int32_t list = QN_OBJ_VT; list <= QN_OBJ_VN; list++) {
+        if (piece->has_non_finite[list])
+            qn_warn(reader->ctx, "%s: %ss that are not finite were read as zero", reader->name, items[list]);
         if (piece->names_absent_list[list])
             qn_warn(reader->ctx, "%s: ignored the indices of %ss, since the file has none", reader->name, items[list]);
+    }
 }
 
 qn_status qn_obj_report(const qn_obj_reader *reader)
@@ -126,6 +117,9 @@ qn_status qn_obj_report(const qn_obj_reader *reader)
     }
     for (int32_t i = 0; i < reader->piece_count; i++)
         warn_of_piece(reader, &reader->pieces[i]);
+    if (reader->total.painted > 0 && !reader->paint && !reader->colors)
+        qn_warn(reader->ctx, "%s: skipped the polypaint, which has %lld colours for %lld points", reader->name,
+                (long long)reader->total.painted, (long long)reader->total.lists[QN_OBJ_V]);
     if (reader->piece_count == 0)
         qn_warn(reader->ctx, "%s: the file is empty", reader->name);
     return QN_OK;

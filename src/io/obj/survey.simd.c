@@ -69,6 +69,8 @@ void QN_KERNEL(qn_obj_survey)(void *reader, qn_chunk chunk)
         if (keyword > QN_OBJ_LINE) {
             if (keyword == QN_OBJ_UNSUPPORTED)
                 note_unsupported(piece, at, statement.rest);
+            if (keyword == QN_OBJ_NOTHING)
+                counts.painted += qn_obj_read_paint(statement.rest, end, NULL);
             counts.labels += keyword >= QN_OBJ_GROUP && keyword <= QN_OBJ_MATERIAL;
             at = qn_obj_skip_statement(statement.rest, end, keyword);
             continue;

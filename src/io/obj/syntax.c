@@ -1,5 +1,7 @@
 #include "io/obj/syntax.h"
 
+#include "base/number.h"
+
 const char *qn_obj_continuation(const char *at, const char *end)
 {
     if (*at++ != '\\')
@@ -30,6 +32,43 @@ bool qn_obj_word_is(const char *at, const char *end, const char *word)
         if (at == end || qn_lower(*at) != *word)
             return false;
     return qn_obj_ends_word(at, end);
+}
+
+bool qn_obj_is_not_finite(const char *at, const char *end)
+{
+    float value;
+    const char *after = qn_parse_float(at, end, &value);
+    if (after)
+        return !isfinite(value) || (after < end && *after == '#');
+    at += *at == '-' || *at == '+';
+    const char *letters_end = at + QN_MIN(end - at, 3);
+    return qn_obj_word_is(at, letters_end, "nan") || qn_obj_word_is(at, letters_end, "inf");
+}
+
+static bool read_hex_word(const char *at, uint32_t *word)
+{
+    *word = 0;
+    for (int32_t i = 0; i < 8; i++) {
+        int32_t digit = qn_digit_value(at[i]);
+        if (digit >= 16)
+            return false;
+        *word = *word << 4 | (uint32_t)digit;
+    }
+    return true;
+}
+
+int64_t qn_obj_read_paint(const char *at, const char *end, qn_vec3 *colors)
+{
+    static const char mark[] = "#MRGB ";
+    if ((size_t)(end - at) < strlen(mark) || memcmp(at, mark, strlen(mark)) != 0)
+        return 0;
+    int64_t count = 0;
+    uint32_t word;
+    for (at += strlen(mark); end - at >= 8 && read_hex_word(at, &word); at += 8, count++)
+        if (colors)
+            colors[count] = (qn_vec3){(float)(word >> 16 & 0xff) / 255, (float)(word >> 8 & 0xff) / 255,
+                                      (float)(word & 0xff) / 255};
+    return count;
 }
 
 bool qn_obj_ends_names(const char *at, const char *end)

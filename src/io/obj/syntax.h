@@ -2,6 +2,7 @@
  * Every function reads only before `end`. */
 #pragma once
 
+#include "base/maths.h"
 #include "base/text.h"
 
 typedef enum qn_obj_keyword {
@@ -63,6 +64,13 @@ const char *qn_obj_word_end(const char *at, const char *end);
 
 /* Whether the word at `at` is `word`, which is in lower case, in any letter case. */
 bool qn_obj_word_is(const char *at, const char *end, const char *word);
+
+/* Whether the word at `at` is a number too large for a float, or some C library's spelling of infinity or NaN. */
+bool qn_obj_is_not_finite(const char *at, const char *end);
+
+/* ZBrush saves polypaint in comments: `#MRGB`, then for each point a mask, red, green and blue in hexadecimal. Returns
+ * how many colours the comment at `at` holds, and stores them from `colors` on unless that is null. */
+int64_t qn_obj_read_paint(const char *at, const char *end, qn_vec3 *colors);
 
 /* A `#` in a name is part of it, as in `steel#2` and `Material #25`. After a blank and before anything but a digit, it
  * starts a comment. These two are for the text after a keyword, so at[-1] can be read. */
