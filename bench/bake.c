@@ -88,7 +88,7 @@ static void start_afresh(void *user)
     add_floats(s, QN_PRIM, "Cd", QN_FLOAT3, s->colors);
     qn_snapshot_release(copy);
     must(s->ctx, qn_detail_compile(s->detail, &s->geo, NULL));
-    must(s->ctx, qn_snapshot_surface(s->ctx, s->geo, &(qn_surface){0}));
+    must(s->ctx, qn_snapshot_bvh(s->ctx, s->geo, &(const qn_bvh *){NULL}));
     must(s->ctx, qn_baker_create(s->ctx, &(qn_baker_def){.channels = channels, .channel_count = 4}, &s->baker));
     s->target.holds_last_bake = 0;
 }

@@ -51,7 +51,7 @@ static void open_scene(qn_context *ctx, scene *s)
             *to++ = sphere.vertex_points[vertex];
         }
     }
-    s->mesh = (qn_triangle_mesh){s->poses[0], s->vertex_points, sphere.point_count, triangles};
+    s->mesh = (qn_triangle_mesh){s->poses[0], s->vertex_points, sphere.point_count, triangles, NULL};
     qn_snapshot_release(geo);
 }
 
@@ -95,7 +95,7 @@ void bench_bvh_build(qn_context *ctx)
 
 static void refit_to(scene *s, const float *pose)
 {
-    qn_triangle_mesh moved = {pose, NULL, s->mesh.point_count, s->mesh.triangle_count};
+    qn_triangle_mesh moved = {pose, NULL, s->mesh.point_count, s->mesh.triangle_count, NULL};
     must(s->ctx, qn_bvh_refit(s->ctx, &s->bvh, &moved));
 }
 

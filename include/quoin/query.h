@@ -2,8 +2,8 @@
 #ifndef QUOIN_QUERY_H
 #define QUOIN_QUERY_H
 
+#include "bvh.h"
 #include "snapshot.h"
-#include "spatial.h"
 
 /* Finds the nearest face that `ray` hits, by the rules of qn_bvh_raycast(). Polylines and loose points are not hit.
  *
@@ -11,17 +11,8 @@
  * have moved, the next one refits it. Fails with QN_ERROR_GEOMETRY if a position is not finite. */
 QN_API qn_status qn_snapshot_raycast(qn_context *ctx, const qn_snapshot *geo, const qn_ray *ray, qn_hit *hit);
 
-/* A snapshot made ready for queries. It is a view, and lasts as long as any other pointer into that snapshot. */
-typedef struct qn_surface {
-    const qn_snapshot *geo; /* with instances expanded: the geometry whose numbers a hit gives */
-    const qn_bvh *bvh;
-    const int32_t *triangle_vertices; /* three for each triangle of `bvh` */
-} qn_surface;
-
-/* Builds or refits the tree now, if that is still to do. */
-QN_API qn_status qn_snapshot_surface(qn_context *ctx, const qn_snapshot *geo, qn_surface *surface);
-
-/* Answers like qn_snapshot_raycast(), on any number of threads at once. Fails like qn_bvh_raycast(). */
-QN_API qn_status qn_surface_raycast(const qn_surface *surface, const qn_ray *ray, qn_hit *hit);
+/* Lends that tree, building or refitting it now if that is still to do. Any number of threads may query it, with no
+ * context. It answers in the primitives and vertices of qn_snapshot_expanded(). */
+QN_API qn_status qn_snapshot_bvh(qn_context *ctx, const qn_snapshot *geo, const qn_bvh **bvh);
 
 #endif

@@ -5,6 +5,7 @@
 #include "attrib.h"
 #include "bake.h"
 #include "base.h"
+#include "bvh.h"
 #include "detail.h"
 #include "graph.h"
 #include "io.h"

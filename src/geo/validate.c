@@ -27,8 +27,6 @@ static void find_out_of_range(void *user, qn_chunk chunk)
 static qn_status check_range(qn_context *ctx, const char *what, const int32_t *values, int32_t count, int32_t lowest,
                              int32_t bound)
 {
-    if (count <= 0)
-        return QN_OK;
     range_job job = {values, lowest, bound, INT32_MAX};
     QN_TRY(qn_parallel_for(ctx, count, 8 * QN_GRAIN, find_out_of_range, &job));
     int32_t fault = job.fault;
@@ -55,7 +53,7 @@ static qn_status check_mesh(qn_context *ctx, const qn_mesh *mesh)
     if (mesh->prim_count == 0)
         return QN_OK;
     QN_TRY(qn_check_count(ctx, mesh->prim_count, "primitives"));
-    if (!mesh->offsets || (!mesh->vertex_points && mesh->offsets[mesh->prim_count] > 0))
+    if (!mesh->offsets || !mesh->vertex_points)
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "the mesh has primitives, but no offsets or no vertex_points");
     QN_TRY(check_offsets(ctx, mesh->offsets, mesh->prim_count));
     return check_range(ctx, "vertex_points", mesh->vertex_points, mesh->offsets[mesh->prim_count], 0,

@@ -134,6 +134,8 @@ static void finalize_bvh(void *block)
     qn_release(bvh->boxes);
     qn_release(bvh->positions);
     qn_release(bvh->slot_points);
+    qn_release(bvh->item_prims);
+    qn_release(bvh->vertex_owner);
 }
 
 qn_status qn_bvh_make(qn_context *ctx, const qn_bvh *old, const qn_triangle_mesh *mesh, qn_bvh **bvh)
@@ -142,6 +144,12 @@ qn_status qn_bvh_make(qn_context *ctx, const qn_bvh *old, const qn_triangle_mesh
     QN_TRY_ALLOC(made, qn_alloc_object(ctx, sizeof *made, finalize_bvh));
     made->simd = ctx->def.simd;
     QN_TRY(copy_points(ctx, made, mesh));
+    if (old) {
+        made->item_prims = qn_retain(old->item_prims);
+    } else if (mesh->prims) {
+        QN_NEW(ctx, made->item_prims, mesh->triangle_count);
+        qn_parallel_copy(ctx, made->item_prims, mesh->prims, (size_t)mesh->triangle_count * sizeof *mesh->prims);
+    }
     QN_TRY(old ? refit(ctx, made, old, mesh) : build(ctx, made, mesh));
     *bvh = QN_TAKE(made);
     return QN_OK;
@@ -196,6 +204,9 @@ qn_status qn_bvh_create(qn_context *ctx, const qn_triangle_mesh *mesh, qn_bvh **
     if (mesh->triangle_count > 0 && !mesh->vertex_points)
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "the mesh has triangles but no vertex_points");
     QN_TRY(check_mesh(ctx, mesh));
+    for (int32_t i = 0; mesh->prims && i < mesh->triangle_count; i++)
+        if (mesh->prims[i] < (i > 0 ? mesh->prims[i - 1] : 0))
+            return qn_fail(ctx, QN_ERROR_ARGUMENT, "prims[%d] is negative, or below the one before it", i);
     return qn_bvh_make(ctx, NULL, mesh, bvh);
 }
 

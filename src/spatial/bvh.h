@@ -1,7 +1,7 @@
 /* The inside of a BVH: a hierarchy, the boxes of its nodes, and its own copy of the triangles. */
 #pragma once
 
-#include "quoin/spatial.h"
+#include "quoin/bvh.h"
 #include "spatial/hierarchy.h"
 
 /* The boxes of one node's branches, in three cache lines. An unused branch has an empty box. */
@@ -22,11 +22,24 @@ struct qn_bvh {
     qn_node_boxes *boxes; /* per node */
     qn_vec3 *positions;
     int32_t *slot_points; /* three per slot, and then a leaf's worth of zeros so that any leaf can be read whole */
+    int32_t *item_prims;  /* per item; null if each is its own primitive */
+    const int32_t *item_vertices; /* three per item, inside the block `vertex_owner`; null if they count up from 0 */
+    void *vertex_owner;
     int32_t point_count;
     qn_simd simd;
     qn_box bounds;
     qn_tree_cost cost, cost_when_built;
 };
+
+static inline int32_t qn_bvh_prim(const qn_bvh *bvh, int32_t item)
+{
+    return bvh->item_prims ? bvh->item_prims[item] : item;
+}
+
+static inline int32_t qn_bvh_vertex(const qn_bvh *bvh, int32_t item, int32_t corner)
+{
+    return bvh->item_vertices ? bvh->item_vertices[3 * (size_t)item + (size_t)corner] : 3 * item + corner;
+}
 
 /* Fails if one tree cannot hold that many. */
 qn_status qn_bvh_check_count(qn_context *ctx, int32_t triangles);

@@ -115,14 +115,15 @@ QN_INLINE void describe(const qn_bvh *bvh, const nearest *best, qn_hit *hit)
         return;
     }
     qn_dvec3 position = {0};
-    hit->prim = bvh->hierarchy->items[best->slot];
+    int32_t item = bvh->hierarchy->items[best->slot];
+    hit->prim = qn_bvh_prim(bvh, item);
     hit->distance = best->crossing.distance;
 #pragma GCC unroll 3
     for (int32_t i = 0; i < 3; i++) {
         qn_vec3 corner = bvh->positions[bvh->slot_points[3 * (size_t)best->slot + (size_t)i]];
         double weight = best->crossing.weights[i];
         position = qn_dvec3_add(position, (qn_dvec3){weight * corner.x, weight * corner.y, weight * corner.z});
-        hit->vertices[i] = 3 * hit->prim + i;
+        hit->vertices[i] = qn_bvh_vertex(bvh, item, i);
         hit->weights[i] = (float)weight;
     }
     hit->position[0] = (float)position.x;

@@ -3,7 +3,7 @@
 /* The unit square in XY, cut along x = y, and a copy of its first triangle one unit behind. */
 static const float square_points[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, -1, 1, 0, -1, 1, 1, -1};
 static const int32_t square_vertices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6};
-static const qn_triangle_mesh square = {square_points, square_vertices, 7, 3};
+static const qn_triangle_mesh square = {square_points, square_vertices, 7, 3, NULL};
 
 static qn_bvh *tree_of(qn_context *ctx, const qn_triangle_mesh *mesh)
 {
@@ -84,7 +84,7 @@ static void a_ray_that_starts_on_a_triangle_hits_it_at_once(void **state)
 static void triangles_seen_edge_on_or_without_area_are_missed(void **state)
 {
     assert_int_equal(cast_once(*state, &square, (qn_ray){{-1, 0.25F, 0}, {3, 1, 0}, 0}).prim, -1);
-    qn_triangle_mesh flat = {(float[]){0, 0, 0, 1, 1, 0, 2, 2, 0}, (int32_t[]){0, 1, 2, 1, 1, 1, 0, 0, 2}, 3, 3};
+    qn_triangle_mesh flat = {(float[]){0, 0, 0, 1, 1, 0, 2, 2, 0}, (int32_t[]){0, 1, 2, 1, 1, 1, 0, 0, 2}, 3, 3, NULL};
     assert_int_equal(cast_once(*state, &flat, (qn_ray){{1, 1, 1}, {0, 0, -1}, 0}).prim, -1);
 }
 
@@ -105,7 +105,7 @@ static void scale_changes_nothing_from_the_smallest_floats_to_the_largest(void *
     for (int32_t size = -146; size <= 126; size += 8) {
         for (int32_t length = -149; length <= 127; length += 23) {
             float s = ldexpf(1, size), points[] = {-3 * s, -3 * s, 0, 3 * s, -3 * s, 0, -3 * s, 3 * s, 0};
-            qn_triangle_mesh mesh = {points, square_vertices, 3, 1};
+            qn_triangle_mesh mesh = {points, square_vertices, 3, 1, NULL};
             qn_hit hit = cast_once(*state, &mesh, (qn_ray){{-1.5F * s, 0, 2 * s}, {0, 0, -ldexpf(1, length)}, 0});
             assert_near(hit.distance, 2 * s, 0);
             assert_vector(hit.weights, 0.25F, 0.25F, 0.5F);
@@ -116,7 +116,7 @@ static void scale_changes_nothing_from_the_smallest_floats_to_the_largest(void *
 
 static void bounds_leave_out_unused_points(void **state)
 {
-    qn_bvh *bvh = tree_of(*state, &(qn_triangle_mesh){square_points, square_vertices, 7, 2});
+    qn_bvh *bvh = tree_of(*state, &(qn_triangle_mesh){square_points, square_vertices, 7, 2, NULL});
     qn_box bounds;
     qn_bvh_bounds(bvh, &bounds);
     assert_vector(bounds.min, 0, 0, 0);
@@ -147,11 +147,12 @@ static void a_bad_mesh_is_refused_and_leaves_the_tree_as_it_was(void **state)
         points[i] = i % 2 ? NAN : -INFINITY;
         char words[] = "point ? is not finite";
         words[6] = (char)('0' + i / 3);
-        assert_fails(ctx, qn_bvh_refit(ctx, &bvh, &(qn_triangle_mesh){points, NULL, 7, 3}), QN_ERROR_GEOMETRY, words);
+        assert_fails(ctx, qn_bvh_refit(ctx, &bvh, &(qn_triangle_mesh){points, NULL, 7, 3, NULL}), QN_ERROR_GEOMETRY,
+                     words);
     }
-    qn_triangle_mesh mesh = {square_points, (int32_t[]){0, 1, 2, 0, -1, 3, 4, 5, 6}, 7, 3};
+    qn_triangle_mesh mesh = {square_points, (int32_t[]){0, 1, 2, 0, -1, 3, 4, 5, 6}, 7, 3, NULL};
     assert_fails(ctx, qn_bvh_refit(ctx, &bvh, &mesh), QN_ERROR_GEOMETRY, "triangle 1 names point -1");
-    mesh = (qn_triangle_mesh){square_points, square_vertices, 6, 3};
+    mesh = (qn_triangle_mesh){square_points, square_vertices, 6, 3, NULL};
     assert_fails(ctx, qn_bvh_create(ctx, &mesh, &none), QN_ERROR_GEOMETRY, "triangle 2 names point 6");
     assert_fails(ctx, qn_bvh_refit(ctx, &bvh, &mesh), QN_ERROR_ARGUMENT, "the tree has 7 points");
     mesh.triangle_count = QN_MAX_BVH_ITEMS + 1;
@@ -159,7 +160,7 @@ static void a_bad_mesh_is_refused_and_leaves_the_tree_as_it_was(void **state)
     mesh.triangle_count = -1;
     assert_fails(ctx, qn_bvh_create(ctx, &mesh, &none), QN_ERROR_ARGUMENT, "-1 triangles");
     assert_fails(ctx, qn_bvh_create(ctx, &(qn_triangle_mesh){.point_count = 1}, &none), QN_ERROR_ARGUMENT, "positions");
-    mesh = (qn_triangle_mesh){square_points, NULL, 7, 3};
+    mesh = (qn_triangle_mesh){square_points, NULL, 7, 3, NULL};
     assert_fails(ctx, qn_bvh_create(ctx, &mesh, &none), QN_ERROR_ARGUMENT, "vertex_points");
     assert_near(cast(bvh, (qn_ray){{0.7F, 0.2F, 3}, {0, 0, -1}, 0}).distance, 3, 0);
     qn_bvh_release(bvh);

@@ -50,7 +50,7 @@ static void make_soup(shape kind, int32_t count, uint64_t *seed)
     }
     for (int32_t i = 0; i < 3 * count; i++)
         the.vertex_points[i] = i;
-    the.mesh = (qn_triangle_mesh){the.points[0], the.vertex_points, 3 * count, count};
+    the.mesh = (qn_triangle_mesh){the.points[0], the.vertex_points, 3 * count, count, NULL};
 }
 
 /* Rays run between corners, the middles of edges and the insides of triangles, and some along an axis. */
@@ -89,7 +89,7 @@ static qn_hit cast(const qn_bvh *bvh, const qn_ray *ray)
 static void brute_force(qn_context *ctx, qn_hit *nearest)
 {
     float points[5][3] = {[3] = {-3e38F, -3e38F, -3e38F}, [4] = {3e38F, 3e38F, 3e38F}};
-    qn_triangle_mesh alone = {points[0], (int32_t[]){0, 1, 2, 3, 3, 3, 4, 4, 4}, 5, 3};
+    qn_triangle_mesh alone = {points[0], (int32_t[]){0, 1, 2, 3, 3, 3, 4, 4, 4}, 5, 3, NULL};
     for (int32_t i = 0; i < the.ray_count; i++)
         nearest[i] = (qn_hit){.prim = -1, .vertices = {-1, -1, -1}};
     for (int32_t triangle = 0; triangle < the.mesh.triangle_count; triangle++) {
@@ -204,7 +204,7 @@ static void make_ball(float radius, float centre, uint64_t *seed)
             vertex += 6;
         }
     }
-    the.mesh = (qn_triangle_mesh){the.points[0], the.vertex_points, SIDE * (SIDE + 1), 2 * SIDE * SIDE};
+    the.mesh = (qn_triangle_mesh){the.points[0], the.vertex_points, SIDE * (SIDE + 1), 2 * SIDE * SIDE, NULL};
 }
 
 static void no_ray_escapes_through_an_edge_or_a_corner(void **state)

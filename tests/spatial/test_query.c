@@ -65,9 +65,9 @@ static qn_status move(qn_context *ctx, qn_snapshot **geo, const char *group, flo
 
 static const qn_bvh *tree_of(qn_context *ctx, const qn_snapshot *geo)
 {
-    qn_surface surface;
-    assert_ok(ctx, qn_snapshot_surface(ctx, geo, &surface));
-    return surface.bvh;
+    const qn_bvh *bvh;
+    assert_ok(ctx, qn_snapshot_bvh(ctx, geo, &bvh));
+    return bvh;
 }
 
 static void painting_keeps_the_tree(void **state)
@@ -126,7 +126,7 @@ static void warm_moves_and_casts_allocate_nothing(void **state)
 }
 
 typedef struct caster {
-    const qn_surface *surface;
+    const qn_bvh *bvh;
     pthread_t thread;
     int32_t in_notch;
 } caster;
@@ -137,18 +137,18 @@ static void *cast_a_row(void *user)
     for (int32_t i = 0; i < 3000; i++) {
         qn_hit hit;
         qn_ray ray = {{((float)i + 0.5F) / 1000, 2, 5}, {0, 0, -1}, 0};
-        c->in_notch += qn_surface_raycast(c->surface, &ray, &hit) == QN_OK && hit.prim == 2;
+        c->in_notch += qn_bvh_raycast(c->bvh, &ray, &hit) == QN_OK && hit.prim == 2;
     }
     return NULL;
 }
 
-static void threads_share_a_surface_without_a_context(void **state)
+static void threads_share_a_tree_without_a_context(void **state)
 {
-    qn_surface surface;
-    assert_ok(*state, qn_snapshot_surface(*state, keep(sample(*state)), &surface));
+    const qn_bvh *bvh;
+    assert_ok(*state, qn_snapshot_bvh(*state, keep(sample(*state)), &bvh));
     caster casters[4];
     for (caster *c = casters; c < casters + COUNT_OF(casters); c++) {
-        *c = (caster){.surface = &surface};
+        *c = (caster){.bvh = bvh};
         assert_int_equal(pthread_create(&c->thread, NULL, cast_a_row, c), 0);
     }
     for (caster *c = casters; c < casters + COUNT_OF(casters); c++) {
@@ -233,7 +233,7 @@ int main(void)
         TEST(moving_a_copy_leaves_the_original_where_it_was),
         TEST(hits_follow_points_that_move_and_faces_that_are_cut_anew),
         TEST(warm_moves_and_casts_allocate_nothing),
-        TEST(threads_share_a_surface_without_a_context),
+        TEST(threads_share_a_tree_without_a_context),
         TEST(errors_name_what_is_wrong),
         TEST(pick_groups_the_face_and_a_miss_empties_the_group),
         TEST(pick_passes_empty_geometry_through),
