@@ -1,6 +1,7 @@
 #include "io/json_write.h"
 
 #include "base/number.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -25,29 +26,11 @@ void qn_json_print(qn_json *json, const char *format, ...)
     append(json, text, strlen(text));
 }
 
-/* The bytes in the character at `text`, or 0 if it is malformed, overlong, a surrogate or past U+10FFFF. */
-static size_t character_size(const uint8_t *text)
-{
-    static const uint32_t lowest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return 0;
-    size_t size = 2 + (size_t)(text[0] >= 0xe0) + (size_t)(text[0] >= 0xf0);
-    uint32_t code = text[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code >= lowest[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size : 0;
-}
-
 void qn_json_string(qn_json *json, const char *text)
 {
     append(json, "\"", 1);
-    while (*text) {
-        size_t size = character_size((const uint8_t *)text);
+    for (const char *end = text + strlen(text); text < end;) {
+        size_t size = (size_t)qn_utf8_size(text, end);
         if (size == 0 || (uint8_t)*text < ' ')
             qn_json_print(json, "\\u%04x", size ? *text : 0xfffd);
         else if (*text == '"' || *text == '\\')

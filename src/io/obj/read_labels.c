@@ -1,33 +1,15 @@
 /* What `g`, `o` and `usemtl` mean: groups, and the string attributes `name` and `material`. */
 #include "base/sort.h"
+#include "base/text.h"
 #include "io/obj/reader.h"
 
 enum { LABELS_PER_CHECK = 4096 };
-
-/* The bytes of the UTF-8 character at `at`, or 0 if it is malformed. */
-static int32_t utf8_length(const char *at, const char *end)
-{
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t code = (unsigned char)*at;
-    if (code < 0x80)
-        return 1;
-    int32_t length = code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
-    if (code < 0xc0 || code > 0xf4 || end - at < length)
-        return 0;
-    code &= 0x7fU >> length;
-    for (int32_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (at[i] & 0x3f);
-    }
-    return code >= lowest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
-}
 
 /* OBJ names no encoding, and old files use Latin-1. Needs room for twice the bytes. */
 static char *copy_as_utf8(char *to, const char *at, const char *end)
 {
     while (at < end) {
-        int32_t length = utf8_length(at, end);
+        int32_t length = qn_utf8_size(at, end);
         if (length > 0) {
             memcpy(to, at, (size_t)length);
             to += length;
