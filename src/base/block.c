@@ -26,7 +26,7 @@ enum {
     STEP_BITS = 3, /* eight sizes per doubling, so rounding up wastes an eighth at most */
     STEPS = 1 << STEP_BITS,
     CLASS_COUNT = STEPS * 40,
-    LARGER_CLASSES_TRIED = 3, /* sizes that wander from frame to frame still find a block */
+    LARGER_CLASSES_TRIED = 2, /* a size that wanders down from frame to frame still finds its block */
     HUGE_PAGE = 2 << 20,
     ALWAYS_KEPT = 32 << 20,
 };
@@ -48,6 +48,8 @@ struct qn_pool {
     qn_memory_use use;
     bool closed;
     header *free_lists[CLASS_COUNT + LARGER_CLASSES_TRIED];
+    uint8_t
+        served_by[CLASS_COUNT]; /* one more than the steps up to the class that serves each; 0 until it is asked for */
 };
 
 static void *system_allocate(void *user, size_t size, size_t alignment)
@@ -105,16 +107,17 @@ static void shrink_to(qn_pool *pool, uint64_t bytes)
     }
 }
 
-static header *reuse_block(qn_pool *pool, int32_t size_class)
+/* A size that is new takes a slightly larger block if one is free, and from then on keeps to that block's class.
+ * Choosing again each time would let a second round of the same work take a block that it needs later. */
+static int32_t serving_class(qn_pool *pool, int32_t size_class)
 {
-    for (int32_t c = size_class; c <= size_class + LARGER_CLASSES_TRIED; c++) {
-        header *head = pool->free_lists[c];
-        if (head) {
-            pool->free_lists[c] = head->next_free;
-            return head;
-        }
+    if (!pool->served_by[size_class]) {
+        int32_t steps = 0;
+        while (steps <= LARGER_CLASSES_TRIED && !pool->free_lists[size_class + steps])
+            steps++;
+        pool->served_by[size_class] = (uint8_t)(steps <= LARGER_CLASSES_TRIED ? steps + 1 : 1);
     }
-    return NULL;
+    return size_class + pool->served_by[size_class] - 1;
 }
 
 static header *fresh_block(qn_pool *pool, int32_t size_class)
@@ -145,8 +148,11 @@ void *qn_pool_alloc(qn_pool *pool, size_t size)
     int32_t size_class = class_for(sizeof(header) + size + QN_BLOCK_SLACK);
 
     pthread_mutex_lock(&pool->lock);
-    header *head = reuse_block(pool, size_class);
-    if (!head)
+    size_class = serving_class(pool, size_class);
+    header *head = pool->free_lists[size_class];
+    if (head)
+        pool->free_lists[size_class] = head->next_free;
+    else
         head = fresh_block(pool, size_class);
     if (head) {
         pool->use.live += class_bytes(head->size_class);
@@ -241,6 +247,7 @@ void qn_pool_trim(qn_pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     shrink_to(pool, 0);
+    memset(pool->served_by, 0, sizeof pool->served_by);
     pthread_mutex_unlock(&pool->lock);
 }
 

@@ -217,6 +217,44 @@ static void a_bad_definition_is_refused(void **state)
     assert_null(ctx);
 }
 
+/* Makes and drops grids of similar sizes, in a random order. */
+static void juggle_grids(qn_context *ctx, uint64_t seed)
+{
+    qn_snapshot *held[6] = {0};
+    for (int32_t step = 0; step < 40; step++) {
+        qn_snapshot **geo = &held[random_below(&seed, COUNT_OF(held))];
+        qn_snapshot_release(*geo);
+        assert_ok(ctx, qn_run_grid(ctx, geo, &(qn_grid_params){.rows = 1, .columns = 100 + random_below(&seed, 100)}));
+    }
+    for (int32_t i = 0; i < COUNT_OF(held); i++)
+        qn_snapshot_release(held[i]);
+}
+
+static void any_repeated_work_is_warm_after_one_round(void **state)
+{
+    for (uint64_t seed = 1; seed <= 100; seed++) {
+        qn_context_trim(*state);
+        juggle_grids(*state, seed);
+        int64_t warm = test_counter()->allocations;
+        juggle_grids(*state, seed);
+        assert_int_equal(test_counter()->allocations, warm);
+    }
+}
+
+static void sizes_that_wander_stop_allocating(void **state)
+{
+    uint64_t seed = 1;
+    int64_t warm = 0;
+    for (int32_t frame = 0; frame < 500; frame++) {
+        warm = frame == 50 ? test_counter()->allocations : warm;
+        qn_snapshot *geo;
+        assert_ok(*state,
+                  qn_run_grid(*state, &geo, &(qn_grid_params){.rows = 1, .columns = 950 + random_below(&seed, 100)}));
+        qn_snapshot_release(geo);
+    }
+    assert_int_equal(test_counter()->allocations, warm);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +271,8 @@ int main(void)
         TEST(a_snapshot_outlives_its_context),
         TEST(threads_with_their_own_contexts_share_a_snapshot),
         TEST(a_bad_definition_is_refused),
+        TEST(any_repeated_work_is_warm_after_one_round),
+        TEST(sizes_that_wander_stop_allocating),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
