@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+enum { MOST_FIELDS_SCANNED = 32 };
+
 qn_attrib_id qn_attrib_id_of(qn_domain domain, const char *name)
 {
     return qn_hash_bytes(name, strlen(name), domain);
@@ -43,12 +45,43 @@ qn_field *qn_table_find(const qn_table *table, qn_domain domain, const char *nam
     return qn_table_get(table, qn_attrib_id_of(domain, name));
 }
 
+int32_t *qn_table_probe(const qn_table *table, qn_attrib_id id)
+{
+    size_t mask = qn_block_size(table->index) / sizeof *table->index - 1;
+    for (size_t at = (size_t)id;; at++) {
+        int32_t *entry = &table->index[at & mask];
+        if (*entry < 0 || table->fields[*entry].id == id)
+            return entry;
+    }
+}
+
+static void fill_index(qn_table *table)
+{
+    memset(table->index, -1, qn_block_size(table->index));
+    for (int32_t i = 0; i < table->count; i++)
+        *qn_table_probe(table, table->fields[i].id) = i;
+}
+
+/* Keeps the index at most half full with `count` fields. */
+static qn_status reserve_index(qn_context *ctx, qn_table *table, int32_t count)
+{
+    if (count <= MOST_FIELDS_SCANNED || 2 * (size_t)count <= qn_block_size(table->index) / sizeof *table->index)
+        return QN_OK;
+    int32_t size = 1, *index;
+    while (size < 2 * count)
+        size *= 2;
+    QN_NEW(ctx, index, size);
+    QN_REPLACE(table->index, index);
+    fill_index(table);
+    return QN_OK;
+}
+
 qn_status qn_table_reserve(qn_context *ctx, qn_table *table, int32_t extra, int32_t limit, const char *what)
 {
     if (extra > limit - table->count)
         return qn_fail(ctx, QN_ERROR_LIMIT, "%d %s are past the limit of %d", table->count + extra, what, limit);
     QN_RESERVE(ctx, table->fields, table->count + extra);
-    return QN_OK;
+    return reserve_index(ctx, table, table->count + extra);
 }
 
 void qn_table_put(qn_table *table, const qn_field *field)
@@ -58,6 +91,8 @@ void qn_table_put(qn_table *table, const qn_field *field)
         qn_field_clear(place);
     else
         place = &table->fields[table->count++];
+    if (table->index)
+        *qn_table_probe(table, shared.id) = (int32_t)(place - table->fields);
     *place = shared;
 }
 
@@ -69,6 +104,8 @@ void qn_table_remove(qn_table *table, qn_attrib_id id)
     qn_field_clear(field);
     table->count--;
     memmove(field, field + 1, (size_t)(table->fields + table->count - field) * sizeof *field);
+    if (table->index)
+        fill_index(table);
 }
 
 qn_status qn_table_share(qn_context *ctx, const qn_table *from, qn_table *to)
@@ -77,7 +114,7 @@ qn_status qn_table_share(qn_context *ctx, const qn_table *from, qn_table *to)
         QN_RESERVE(ctx, to->fields, from->count);
     for (; to->count < from->count; to->count++)
         to->fields[to->count] = qn_field_share(&from->fields[to->count]);
-    return QN_OK;
+    return reserve_index(ctx, to, to->count);
 }
 
 void qn_table_clear(qn_table *table)
@@ -85,4 +122,5 @@ void qn_table_clear(qn_table *table)
     while (table->count > 0)
         qn_field_clear(&table->fields[--table->count]);
     qn_release_at(&table->fields);
+    qn_release_at(&table->index);
 }

@@ -24,6 +24,7 @@ typedef struct qn_field {
 /* Zero is an empty table. Adding or removing a field moves the others. */
 typedef struct qn_table {
     qn_field *fields;
+    int32_t *index; /* places in `fields`, by open addressing on the id; null while a table is small */
     int32_t count;
 } qn_table;
 
@@ -37,8 +38,15 @@ void qn_field_clear(qn_field *field);
 /* Starts a field with a name and nothing else. */
 qn_status qn_field_named(qn_context *ctx, qn_domain domain, const char *name, qn_field *field);
 
+/* The entry of table->index for `id`, or the one holding -1 where it belongs. */
+int32_t *qn_table_probe(const qn_table *table, qn_attrib_id id);
+
 static inline qn_field *qn_table_get(const qn_table *table, qn_attrib_id id)
 {
+    if (table->index) {
+        int32_t place = *qn_table_probe(table, id);
+        return place < 0 ? NULL : &table->fields[place];
+    }
     for (int32_t i = 0; i < table->count; i++)
         if (table->fields[i].id == id)
             return &table->fields[i];

@@ -76,15 +76,24 @@ static qn_status append_blobs(qn_context *ctx, const qn_field *from, qn_field *t
 {
     QN_SCRATCH_SCOPE(ctx);
     const int32_t *numbers = from->values->data;
-    int32_t *merged = qn_column_at(to->values, start), *renumbered;
-    QN_SCRATCH(ctx, renumbered, from->blobs->count);
-    memset(renumbered, -1, (size_t)from->blobs->count * sizeof *renumbered);
+    int32_t *merged = qn_column_at(to->values, start);
+    /* A small piece of a large geometry still shares its whole table, so remember no more numbers than it can use. */
+    int32_t size = 1;
+    while (size < from->blobs->count && size < from->values->count)
+        size *= 2;
+    struct renumbering {
+        int32_t from, to;
+    } * seen;
+    QN_SCRATCH(ctx, seen, size);
+    memset(seen, -1, (size_t)size * sizeof *seen);
     for (int32_t i = 0; i < from->values->count; i++) {
         int32_t n = numbers[i];
-        if (renumbered[n] < 0)
+        struct renumbering *entry = &seen[n & (size - 1)];
+        if (entry->from != n)
             QN_TRY(qn_blobs_intern(ctx, &to->blobs, qn_blob_data(from->blobs, n), qn_blob_size(from->blobs, n),
-                                   &renumbered[n]));
-        merged[i] = renumbered[n];
+                                   &entry->to));
+        entry->from = n;
+        merged[i] = entry->to;
     }
     return QN_OK;
 }
@@ -263,8 +272,8 @@ static qn_status append_group(const merger *m, const part *p, const qn_field *gr
     qn_field *merged = qn_table_get(groups, group->id);
     if (!merged) {
         QN_TRY(qn_table_reserve(m->ctx, groups, 1, QN_MAX_GROUPS, "groups"));
-        merged = &groups->fields[groups->count++];
-        *merged = qn_field_share(group);
+        qn_table_put(groups, group);
+        merged = &groups->fields[groups->count - 1];
         qn_release_at(&merged->values);
         QN_TRY(qn_members_create(m->ctx, group->values->count, &merged->values));
     }

@@ -147,15 +147,42 @@ static qn_status paint_part_of_prim(const selection *s, const qn_term *term, uin
     return QN_OK;
 }
 
+static bool is_plain_name(const qn_term *term)
+{
+    return term->kind == QN_TERM_NAME && !strpbrk(term->text, "*?[");
+}
+
+/* The places in the table of the groups on `domain` that a term might name, and maybe of others. */
+static qn_range candidates(const qn_table *groups, const qn_term *term, qn_domain domain)
+{
+    if (!is_plain_name(term))
+        return (qn_range){0, term->kind == QN_TERM_NAME || term->kind == QN_TERM_NAME_SET ? groups->count : 0};
+    const qn_field *group = qn_table_find(groups, domain, term->text);
+    int32_t place = group ? (int32_t)(group - groups->fields) : 0;
+    return (qn_range){place, place + (group != NULL)};
+}
+
 /* Where one name is a group on several domains, the one on the selection's own domain wins. */
 static bool term_picks(const qn_snapshot *geo, const qn_term *term, const qn_field *group, qn_domain own)
 {
     return qn_term_names(term, group->name) && (group->domain == own || !qn_table_find(&geo->groups, own, group->name));
 }
 
+/* The first group on `domain` that the term picks, or null. */
+static const qn_field *first_picked(const qn_snapshot *geo, const qn_term *term, qn_domain domain, qn_domain own)
+{
+    qn_range places = candidates(&geo->groups, term, domain);
+    for (int32_t i = places.begin; i < places.end; i++)
+        if (geo->groups.fields[i].domain == domain && term_picks(geo, term, &geo->groups.fields[i], own))
+            return &geo->groups.fields[i];
+    return NULL;
+}
+
 static qn_status paint_groups(const selection *s, const qn_term *term, qn_domain own, uint8_t value)
 {
-    for (const qn_field *group = s->geo->groups.fields; group < s->geo->groups.fields + s->geo->groups.count; group++) {
+    qn_range places = candidates(&s->geo->groups, term, s->domain);
+    for (int32_t place = places.begin; place < places.end; place++) {
+        const qn_field *group = &s->geo->groups.fields[place];
         if (group->domain != s->domain || !term_picks(s->geo, term, group, own))
             continue;
         const qn_edge *edges = group->values->data;
@@ -198,8 +225,8 @@ static qn_status domains_of(const selection *s, const qn_term *term, uint32_t *d
     }
     const qn_table *groups = &s->geo->groups;
     *domains = 0;
-    for (int32_t i = 0; i < groups->count; i++)
-        *domains |= (uint32_t)term_picks(s->geo, term, &groups->fields[i], s->domain) << groups->fields[i].domain;
+    for (qn_domain domain = QN_POINT; domain <= QN_EDGE; domain++)
+        *domains |= (uint32_t)(first_picked(s->geo, term, domain, s->domain) != NULL) << domain;
     if (*domains)
         return QN_OK;
     qn_suggestion suggestion = {.typed = term->text};
@@ -209,14 +236,27 @@ static qn_status domains_of(const selection *s, const qn_term *term, uint32_t *d
     return qn_error_suggest(s->ctx, &suggestion);
 }
 
-static qn_status paint_term(const selection *s, const qn_term *term, uint8_t value)
+static qn_status paint_test(const selection *s, const qn_term *term, uint8_t value)
 {
     QN_SCRATCH_SCOPE(s->ctx);
-    selection other = {.domain = s->domain};
-    if (term->kind == QN_TERM_TEST) {
-        QN_TRY(qn_run_test(s->ctx, s->geo, term->text, &other.domain, &other.mask));
-        return paint_mask(s, other.domain, other.mask, 1, value);
-    }
+    qn_domain domain = s->domain;
+    uint8_t *mask;
+    QN_TRY(qn_run_test(s->ctx, s->geo, term->text, &domain, &mask));
+    return paint_mask(s, domain, mask, 1, value);
+}
+
+/* Paints what was gathered on another domain, and empties that. */
+static qn_status paint_gathered(const selection *s, const selection *gathered, uint8_t value)
+{
+    QN_SCRATCH_SCOPE(s->ctx);
+    QN_TRY(paint_mask(s, gathered->domain, gathered->mask, 1, value));
+    memset(gathered->mask, 0, (size_t)gathered->count);
+    return QN_OK;
+}
+
+/* What the term says about other domains goes into `gathered`, which has a selection for each. */
+static qn_status paint_term(const selection *s, const qn_term *term, uint8_t value, selection *gathered)
+{
     uint32_t domains;
     QN_TRY(domains_of(s, term, &domains));
     for (qn_domain domain = QN_POINT; domain <= QN_EDGE; domain++) {
@@ -226,23 +266,49 @@ static qn_status paint_term(const selection *s, const qn_term *term, uint8_t val
             QN_TRY(paint_directly(s, term, s->domain, value));
             continue;
         }
-        QN_TRY(start_selection(s->ctx, s->geo, domain, &other));
-        QN_TRY(paint_directly(&other, term, s->domain, 1));
-        QN_TRY(paint_mask(s, domain, other.mask, 1, value));
+        if (!gathered[domain].mask)
+            QN_TRY(start_selection(s->ctx, s->geo, domain, &gathered[domain]));
+        QN_TRY(paint_directly(&gathered[domain], term, s->domain, 1));
+        /* An edge needs both of its points from one term. */
+        if (domain == QN_POINT && s->domain == QN_EDGE)
+            QN_TRY(paint_gathered(s, &gathered[domain], value));
     }
     return QN_OK;
 }
 
-static qn_status apply_term(const selection *s, const qn_term *term)
+/* Converting a domain goes over the whole mesh, so the terms share one conversion. */
+static qn_status paint_terms(const selection *s, const qn_term *terms, int32_t count, uint8_t value)
 {
-    QN_TRY(qn_check_budget(s->ctx));
-    if (!term->inverts)
-        return paint_term(s, term, !term->removes);
+    QN_SCRATCH_SCOPE(s->ctx);
+    selection gathered[QN_EDGE + 1] = {0};
+    for (const qn_term *term = terms; term < terms + count; term++) {
+        QN_TRY(qn_check_budget(s->ctx));
+        QN_TRY(term->kind == QN_TERM_TEST ? paint_test(s, term, value) : paint_term(s, term, value, gathered));
+    }
+    for (qn_domain domain = QN_POINT; domain <= QN_EDGE; domain++)
+        if (gathered[domain].mask)
+            QN_TRY(paint_gathered(s, &gathered[domain], value));
+    return QN_OK;
+}
+
+/* One inverted term, or any number that all add or all remove. */
+static qn_status apply_terms(const selection *s, const qn_term *terms, int32_t count)
+{
+    if (!terms->inverts)
+        return paint_terms(s, terms, count, !terms->removes);
     QN_SCRATCH_SCOPE(s->ctx);
     selection matched;
     QN_TRY(start_selection(s->ctx, s->geo, s->domain, &matched));
-    QN_TRY(paint_term(&matched, term, 1));
-    return paint_mask(s, s->domain, matched.mask, 0, !term->removes);
+    QN_TRY(paint_terms(&matched, terms, count, 1));
+    return paint_mask(s, s->domain, matched.mask, 0, !terms->removes);
+}
+
+static int32_t count_alike(const qn_term *terms, int32_t most)
+{
+    int32_t count = 1;
+    while (count < most && !terms->inverts && !terms[count].inverts && terms[count].removes == terms->removes)
+        count++;
+    return count;
 }
 
 qn_status qn_select_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, const char *pattern, uint8_t **mask)
@@ -252,8 +318,10 @@ qn_status qn_select_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain doma
     QN_SCRATCH_SCOPE(ctx);
     qn_pattern parsed;
     QN_TRY(qn_parse_pattern(ctx, qn_pattern_is_everything(pattern) ? "*" : pattern, &parsed));
-    for (int32_t i = 0; i < parsed.count; i++)
-        QN_TRY(apply_term(&s, &parsed.terms[i]));
+    for (int32_t i = 0, count; i < parsed.count; i += count) {
+        count = count_alike(parsed.terms + i, parsed.count - i);
+        QN_TRY(apply_terms(&s, parsed.terms + i, count));
+    }
     *mask = s.mask;
     return QN_OK;
 }
@@ -281,8 +349,7 @@ qn_status qn_select(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, c
     qn_pattern parsed;
     QN_TRY(qn_parse_pattern(ctx, pattern, &parsed));
     const qn_term *term = parsed.terms;
-    if (parsed.count == 1 && term->kind == QN_TERM_NAME && !term->inverts && !term->removes &&
-        !strpbrk(term->text, "*?[")) {
+    if (parsed.count == 1 && is_plain_name(term) && !term->inverts && !term->removes) {
         const qn_field *group = qn_table_find(&geo->groups, domain, term->text);
         if (group) {
             *members = qn_retain(group->values);
@@ -301,14 +368,16 @@ qn_status qn_pattern_domain(qn_context *ctx, const qn_snapshot *geo, const char 
     QN_SCRATCH_SCOPE(ctx);
     qn_pattern parsed;
     QN_TRY(qn_parse_pattern(ctx, pattern, &parsed));
-    for (const qn_term *term = parsed.terms; term < parsed.terms + parsed.count; term++) {
-        for (const qn_field *group = geo->groups.fields; group < geo->groups.fields + geo->groups.count; group++) {
-            if (term_picks(geo, term, group, *domain)) {
-                *domain = group->domain;
-                return QN_OK;
-            }
+    const qn_field *first = NULL;
+    for (const qn_term *term = parsed.terms; !first && term < parsed.terms + parsed.count; term++) {
+        for (qn_domain on = QN_POINT; on <= QN_EDGE; on++) {
+            const qn_field *group = first_picked(geo, term, on, *domain);
+            if (group && (!first || group < first))
+                first = group;
         }
     }
+    if (first)
+        *domain = first->domain;
     return QN_OK;
 }
 

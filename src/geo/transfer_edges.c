@@ -3,6 +3,7 @@
 #include "geo/transfer.h"
 
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "geo/members.h"
 
 /* The distinct source points that some elements came from, if there are at most two. */
@@ -106,6 +107,48 @@ static int32_t pair_edges(const qn_topology *t, uint64_t *old_edges, uint64_t *n
     return count;
 }
 
+/* The traced edges that lie along each old one, so that a group costs its own size however many there are. */
+typedef struct heirs {
+    qn_edge *old_edges; /* distinct and sorted */
+    int32_t count;
+    int32_t *first; /* per old edge */
+    int32_t *next;  /* per traced edge, or -1 */
+} heirs;
+
+/* `keys` is room for twice the traced edges. */
+static qn_status list_heirs(qn_context *ctx, const uint64_t *old_edges, int32_t traced, uint64_t *keys, heirs *h)
+{
+    memcpy(keys, old_edges, (size_t)traced * sizeof *keys);
+    qn_sort_keys(keys, keys + traced, traced);
+    h->count = qn_unique_keys(keys, traced);
+    QN_SCRATCH(ctx, h->old_edges, h->count);
+    QN_SCRATCH(ctx, h->first, h->count);
+    QN_SCRATCH(ctx, h->next, traced);
+    for (int32_t i = 0; i < h->count; i++) {
+        h->old_edges[i] = (qn_edge){(int32_t)(keys[i] >> 32), (int32_t)keys[i]};
+        h->first[i] = -1;
+    }
+    for (int32_t i = 0; i < traced; i++) {
+        int32_t old = qn_find_edge(h->old_edges, h->count, (int32_t)(old_edges[i] >> 32), (int32_t)old_edges[i]);
+        h->next[i] = h->first[old];
+        h->first[old] = i;
+    }
+    return QN_OK;
+}
+
+/* Returns how many keys it wrote. */
+static int32_t collect_heirs(const heirs *h, const qn_column *members, const uint64_t *new_edges, uint64_t *keys)
+{
+    const qn_edge *edges = members->data;
+    int32_t count = 0;
+    for (int32_t i = 0; i < members->count; i++) {
+        int32_t old = qn_find_edge(h->old_edges, h->count, edges[i].a, edges[i].b);
+        for (int32_t heir = old < 0 ? -1 : h->first[old]; heir >= 0; heir = h->next[heir])
+            keys[count++] = new_edges[heir];
+    }
+    return count;
+}
+
 qn_status qn_transfer_edge_groups(qn_context *ctx, const qn_snapshot *source, const qn_origins origins[3],
                                   qn_snapshot *geo)
 {
@@ -118,17 +161,14 @@ qn_status qn_transfer_edge_groups(qn_context *ctx, const qn_snapshot *source, co
     QN_SCRATCH(ctx, new_edges, t->vertex_count);
     QN_TRY(qn_parallel_for(ctx, t->prim_count, QN_GRAIN / 4, trace_chunk, &job));
     int32_t traced = pair_edges(t, job.old_edges, new_edges);
-    QN_SCRATCH(ctx, keys, traced);
+    heirs h;
+    QN_SCRATCH(ctx, keys, 2 * (size_t)traced);
+    QN_TRY(list_heirs(ctx, job.old_edges, traced, keys, &h));
 
     for (qn_field *group = geo->groups.fields; group < geo->groups.fields + geo->groups.count; group++) {
         if (group->domain != QN_EDGE)
             continue;
-        int32_t count = 0;
-        for (int32_t i = 0; i < traced; i++) {
-            uint64_t old = job.old_edges[i];
-            if (qn_find_edge(group->values->data, group->values->count, (int32_t)(old >> 32), (int32_t)old) >= 0)
-                keys[count++] = new_edges[i];
-        }
+        int32_t count = collect_heirs(&h, group->values, new_edges, keys);
         qn_column *members;
         QN_TRY(qn_check_budget(ctx));
         QN_TRY(qn_members_from_keys(ctx, QN_EDGE, keys, count, &members));

@@ -157,7 +157,7 @@ qn_status qn_move_geometry(qn_context *ctx, qn_snapshot *geo, const qn_motion *m
 {
     /* A shared column that is wholly rewritten needs no copy, only a new place. All are found before any is written. */
     __attribute__((cleanup(qn_table_clear))) qn_table targets = {0};
-    QN_TRY(qn_table_reserve(ctx, &targets, geo->attribs.count, QN_MAX_ATTRIBS, "attributes"));
+    QN_NEW(ctx, targets.fields, geo->attribs.count);
     for (qn_field *attrib = geo->attribs.fields; attrib < geo->attribs.fields + geo->attribs.count; attrib++) {
         qn_field *target = &targets.fields[targets.count++];
         *target = (qn_field){0};

@@ -137,9 +137,7 @@ static qn_status add_group(const qn_obj_reader *reader, const char *name, const 
             runs[run_count++] = prims;
     }
     group.values->count = run_count;
-    /* The names are distinct, so there is no earlier field to look for. */
-    qn_table *table = &reader->geo->groups;
-    table->fields[table->count++] = qn_field_share(&group);
+    qn_table_put(&reader->geo->groups, &group);
     return QN_OK;
 }
 
