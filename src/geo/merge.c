@@ -10,6 +10,7 @@ typedef struct part {
     int32_t starts[4]; /* where its elements go, per domain */
     /* The attribute being merged, per domain; the id is zero where the part has none. These hold no references. */
     qn_field held[4];
+    qn_column *supplied_normals; /* a reference */
 } part;
 
 typedef struct merger {
@@ -168,20 +169,22 @@ static bool is_empty(const part *p)
     return p->geo->topology->point_count == 0 && p->geo->topology->prim_count == 0;
 }
 
-/* A part with faces and no `N` holds the normals that it is drawn with. */
+/* A part with faces and no `N` holds the normals that it is drawn with. Cached ones will not do: their domain depends
+ * on where the points were before. */
 static qn_status supply_normals(const merger *m, const qn_field *example)
 {
     for (part *p = m->parts; p < m->parts + m->count; p++) {
-        const qn_shading_normals *normals;
+        qn_shading_normals normals;
         if (domains_held(p) || p->geo->topology->prim_count == 0)
             continue;
-        QN_TRY(qn_default_normals(m->ctx, p->geo, &normals));
-        p->held[normals->domain] = (qn_field){.id = qn_attrib_id_of(normals->domain, "N"),
-                                              .name = example->name,
-                                              .values = normals->values,
-                                              .domain = normals->domain,
-                                              .type = QN_FLOAT3,
-                                              .meaning = QN_MEANING_NORMAL};
+        QN_TRY(qn_corner_normals(m->ctx, p->geo, QN_DEFAULT_CUSP, NULL, &normals));
+        p->supplied_normals = normals.values;
+        p->held[normals.domain] = (qn_field){.id = qn_attrib_id_of(normals.domain, "N"),
+                                             .name = example->name,
+                                             .values = normals.values,
+                                             .domain = normals.domain,
+                                             .type = QN_FLOAT3,
+                                             .meaning = QN_MEANING_NORMAL};
     }
     return QN_OK;
 }
@@ -309,16 +312,22 @@ static qn_status merge_fields_of(const merger *m, const part *p)
     return QN_OK;
 }
 
+static void release_normals(const merger *m)
+{
+    for (int32_t i = 0; i < m->count; i++)
+        qn_release(m->parts[i].supplied_normals);
+}
+
 qn_status qn_merge_snapshots(qn_context *ctx, const qn_snapshot *const *parts, int32_t count, qn_snapshot **geo)
 {
     if (count == 0)
         return qn_snapshot_alloc(ctx, 0, 0, 0, geo);
     QN_SCRATCH_SCOPE(ctx);
-    merger m = {.ctx = ctx, .count = count};
-    QN_SCRATCH(ctx, m.parts, count);
+    part *listed;
+    QN_SCRATCH(ctx, listed, count);
     for (int32_t i = 0; i < count; i++)
-        m.parts[i] = (part){.geo = parts[i]};
-
+        listed[i] = (part){.geo = parts[i]};
+    __attribute__((cleanup(release_normals))) merger m = {.ctx = ctx, .parts = listed, .count = count};
     QN_TRY(merge_topology(&m));
     QN_OWNED qn_snapshot *merged = m.geo;
     for (const part *p = m.parts; p < m.parts + count; p++)

@@ -128,6 +128,24 @@ static void setting_part_of_an_attribute_keeps_the_rest(void **state)
         QN_ERROR_ARGUMENT, "'a' is int, not string");
 }
 
+static void missing_normals_do_not_depend_on_earlier_edits(void **state)
+{
+    const qn_snapshot *with_normals = cook(*state, "grid() | normals(domain: \"point\")");
+    qn_snapshot *edited = qn_snapshot_retain(cook(*state, "grid()")), *merged;
+    /* A spike rises and sinks again, and normals are asked for at each step. */
+    for (int32_t rise = 1; rise >= -1; rise -= 2) {
+        assert_ok(*state, qn_run_transform(*state, &edited,
+                                           &(qn_transform_params){
+                                               .group = "60", .translate = {0, (float)rise, 0}, .scale = {1, 1, 1}}));
+        merged = qn_snapshot_retain(edited);
+        assert_ok(*state, qn_run_merge(*state, &merged, &with_normals, 1));
+        keep(merged);
+    }
+    keep(edited);
+    assert_int_equal(hash_of(*state, merged),
+                     hash_of(*state, cook(*state, "merge(grid(), grid() | normals(domain: \"point\"))")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +157,7 @@ int main(void)
         TEST(numbers_widen_and_other_clashes_are_errors),
         TEST(paint_takes_the_domain_of_its_group_and_always_shows),
         TEST(setting_part_of_an_attribute_keeps_the_rest),
+        TEST(missing_normals_do_not_depend_on_earlier_edits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
