@@ -170,6 +170,14 @@ static void random_polygons_agree_with_brute_force(void **state)
     }
 }
 
+static void a_group_leaves_the_normals_of_loose_points(void **state)
+{
+    const qn_snapshot *geo = cook(*state, "p = points(points: {{0,0,0}}) | attrib_create(name: \"N\", value: {1,0,0})\n"
+                                          "merge(p, grid()) | normals(group: \"0\")");
+    assert_vector(normals_of(geo, QN_POINT), 1, 0, 0);
+    assert_vector(normals_of(geo, QN_VERTEX), 0, 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,6 +189,7 @@ int main(void)
         TEST(faces_without_a_direction_do_not_disturb_their_neighbours),
         TEST(the_tip_of_a_cone_with_a_great_many_sides_follows_its_slope),
         TEST(random_polygons_agree_with_brute_force),
+        TEST(a_group_leaves_the_normals_of_loose_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

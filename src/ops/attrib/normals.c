@@ -91,15 +91,27 @@ static qn_status keep_outside_group(const qn_cook *cook, qn_field *normals)
     return QN_OK;
 }
 
+/* Loose points have no vertex to take their normals to, and no group of faces includes them. */
+static qn_status keep_loose_points(const qn_cook *cook)
+{
+    const qn_field *old = qn_table_find(&cook->inputs[0]->attribs, QN_POINT, "N");
+    bool loose = false;
+    if (old && old->type == QN_FLOAT3)
+        QN_TRY(qn_has_loose_points(cook->ctx, cook->inputs[0], &loose));
+    return loose ? qn_put_attrib(cook->ctx, cook->output, old) : QN_OK;
+}
+
 static qn_status cook_normals(qn_cook *cook)
 {
     QN_OWNED_FIELD normals = {0};
     QN_TRY(compute(cook, (qn_domain)qn_cook_int(cook, DOMAIN), &normals));
-    if (normals.domain != QN_DETAIL && !qn_pattern_is_everything(qn_cook_string(cook, GROUP)))
+    bool partial = normals.domain != QN_DETAIL && !qn_pattern_is_everything(qn_cook_string(cook, GROUP));
+    if (partial)
         QN_TRY(keep_outside_group(cook, &normals));
     QN_TRY(qn_cook_copy_input(cook));
     qn_remove_attribs_named(cook->output, "N");
-    return qn_put_attrib(cook->ctx, cook->output, &normals);
+    QN_TRY(qn_put_attrib(cook->ctx, cook->output, &normals));
+    return partial && normals.domain == QN_VERTEX ? keep_loose_points(cook) : QN_OK;
 }
 
 const qn_op qn_op_normals = {
