@@ -201,7 +201,7 @@ static bool details_differ(const merger *m)
 {
     const part *first = NULL;
     for (const part *p = m->parts; p < m->parts + m->count; p++) {
-        if (is_empty(p))
+        if (is_empty(p) && !p->held[QN_DETAIL].id)
             continue;
         first = first ? first : p;
         if (!same_value(&first->held[QN_DETAIL], &p->held[QN_DETAIL]))

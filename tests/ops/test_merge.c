@@ -146,6 +146,13 @@ static void missing_normals_do_not_depend_on_earlier_edits(void **state)
                      hash_of(*state, cook(*state, "merge(grid(), grid() | normals(domain: \"point\"))")));
 }
 
+static void an_emptied_input_does_not_colour_the_others(void **state)
+{
+    const qn_snapshot *geo = cook(*state, "merge(box() | color(domain: \"detail\", color: 0) | delete(), box())");
+    assert_false(has_attrib(geo, QN_DETAIL, "Cd"));
+    assert_vector(color_at(geo, QN_PRIM, 0), 1, 1, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +165,7 @@ int main(void)
         TEST(paint_takes_the_domain_of_its_group_and_always_shows),
         TEST(setting_part_of_an_attribute_keeps_the_rest),
         TEST(missing_normals_do_not_depend_on_earlier_edits),
+        TEST(an_emptied_input_does_not_colour_the_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
