@@ -1,5 +1,7 @@
 #include "bake/layout.h"
 
+#include "base/sort.h"
+
 #include "geo/adjacency.h"
 
 enum { RANKS_PER_CHUNK = 1024, LEAST_GROWTH = 64 };
@@ -121,13 +123,5 @@ void qn_layout_spare_vertex(qn_layout *layout, int32_t vertex)
 
 int32_t qn_layout_loose_from(const qn_layout *layout, int32_t point)
 {
-    int32_t low = 0, high = layout->loose_count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (layout->loose_points[middle] < point)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return qn_lower_bound(layout->loose_points, layout->loose_count, point);
 }

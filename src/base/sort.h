@@ -9,6 +9,20 @@ void qn_sort_keys(uint64_t *keys, uint64_t *spare, int32_t count);
 /* Drops repeats from sorted keys, and returns how many are left. */
 int32_t qn_unique_keys(uint64_t *keys, int32_t count);
 
+/* The place of the first of some ascending values that is at least `wanted`, or their count. */
+static inline int32_t qn_lower_bound(const int32_t *values, int32_t count, int32_t wanted)
+{
+    int32_t low = 0, high = count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (values[middle] < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static inline uint64_t qn_pack_key(int32_t high, int32_t low)
 {
     return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;

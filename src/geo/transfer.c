@@ -1,6 +1,7 @@
 #include "geo/transfer.h"
 
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "geo/members.h"
 
 /* Origins, with what every field of the domain would otherwise work out again. */
@@ -155,15 +156,7 @@ static int32_t first_from(const plan *p, int32_t source)
 {
     if (!p->heaviest)
         return QN_MIN(QN_MAX(source - p->origins.first, 0), p->count);
-    int32_t low = 0, high = p->count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (p->heaviest[middle] < source)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return qn_lower_bound(p->heaviest, p->count, source);
 }
 
 static qn_status carry_runs_in_order(qn_context *ctx, const plan *p, const qn_column *from, qn_column **to)
