@@ -6,7 +6,8 @@ enum { MOST_FIELDS_SCANNED = 32 };
 
 qn_attrib_id qn_attrib_id_of(qn_domain domain, const char *name)
 {
-    return qn_hash_bytes(name, strlen(name), domain);
+    /* The domain cannot be the seed: for short names, a small change of seed equals a change of the last letter. */
+    return qn_mix64(qn_hash_bytes(name, strlen(name), 0) + domain);
 }
 
 const char *qn_domain_name(qn_domain domain)

@@ -42,7 +42,7 @@ static uint64_t file_hash(qn_context *ctx)
 static void a_graph_has_one_hash(void **state)
 {
     assert_same_bits(cook_hash);
-    assert_int_equal(cook_hash(*state), 0x51d1591d3e368801U);
+    assert_int_equal(cook_hash(*state), 0x8a53f5752250bf7fU);
 }
 
 static void its_files_have_the_same_bytes(void **state)

@@ -66,11 +66,22 @@ static void terms_of_other_domains_apply_in_order(void **state)
     }
 }
 
+static void similar_names_on_different_domains_have_different_ids(void **state)
+{
+    (void)state;
+    char a[NAME_SIZE], b[NAME_SIZE];
+    for (int32_t i = 0; i < 100; i++)
+        for (qn_domain domain = QN_VERTEX; domain <= QN_EDGE; domain++)
+            assert_int_not_equal(qn_attrib_id_of(QN_POINT, name_of('u', 10 + i / 10, a)),
+                                 qn_attrib_id_of(domain, name_of('u', 10 + i % 10, b)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_group_survives_merging_and_cutting),
         TEST(terms_of_other_domains_apply_in_order),
+        TEST(similar_names_on_different_domains_have_different_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
