@@ -1,7 +1,6 @@
 #include "bake/layout.h"
 
 #include "base/sort.h"
-
 #include "geo/adjacency.h"
 
 enum { RANKS_PER_CHUNK = 1024, LEAST_GROWTH = 64 };
