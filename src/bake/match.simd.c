@@ -4,7 +4,7 @@
 #include "bake/compare.h"
 #include "geo/adjacency.h"
 
-enum { FETCHED_AHEAD = 256, SAMPLES = 8, NEARBY = 1 << 16 };
+enum { FETCHED_AHEAD = 256, FETCHED_DEPTH = 3, SAMPLES = 8, NEARBY = 1 << 16 };
 
 /* Puts a corner that agrees with none before it at the head of its point's chain. */
 QN_INLINE void lead(int32_t *head, int32_t *links, int32_t corner, int32_t crowded)
@@ -81,27 +81,45 @@ static bool is_scattered(const qn_match_job *job, qn_range corners, qn_range poi
     return far > 0;
 }
 
-/* Asks for what matching will read, a level at a time, so that the cache misses overlap. Inlined, since
- * GCC drops a call to a function that does nothing but prefetch. */
-QN_INLINE void fetch_leaders(const qn_match_job *job, qn_range corners, qn_range points)
+/* This and the next are inlined, since GCC drops a call to a function that does nothing but prefetch. */
+QN_INLINE void fetch_keys(const qn_match_job *job, const int32_t *leaders, int32_t count)
 {
     const qn_sources *sources = job->sources;
+    for (int32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&job->links[leaders[i]]);
+        if (sources->vertex_prims)
+            __builtin_prefetch(&sources->vertex_prims[leaders[i]]);
+    }
+    for (int32_t k = sources->key_count - 1; k >= 0; k--) {
+        const qn_key *key = &sources->keys[k];
+        for (int32_t i = 0; i < count; i++) {
+            int32_t element = k < sources->prim_key_count ? sources->vertex_prims[leaders[i]] : leaders[i];
+            const char *value = key->data + (size_t)element * key->stride;
+            __builtin_prefetch(value);
+            __builtin_prefetch(value + sizeof(qn_f4) - 1);
+        }
+    }
+}
+
+/* Asks for what matching will read, a level at a time, so that the cache misses overlap. */
+QN_INLINE void fetch_leaders(const qn_match_job *job, qn_range corners, qn_range points)
+{
     for (int32_t corner = corners.begin; corner < corners.end; corner++)
-        __builtin_prefetch(&job->heads[sources->topology->vertex_points[corner]]);
+        __builtin_prefetch(&job->heads[job->sources->topology->vertex_points[corner]]);
 
     int32_t leaders[FETCHED_AHEAD], count = 0;
     for (int32_t corner = corners.begin; corner < corners.end; corner++) {
         leaders[count] = latest_leader(job, corner, points);
         count += leaders[count] >= 0;
     }
-    for (int32_t i = 0; i < count; i++)
-        __builtin_prefetch(&job->links[leaders[i]]);
-    for (int32_t k = sources->key_count - 1; k >= 0; k--) {
-        const qn_key *key = &sources->keys[k];
+    for (int32_t depth = 0; depth < FETCHED_DEPTH; depth++) {
+        fetch_keys(job, leaders, count);
+        int32_t further = 0;
         for (int32_t i = 0; i < count; i++) {
-            int32_t element = k < sources->prim_key_count ? sources->vertex_prims[leaders[i]] : leaders[i];
-            __builtin_prefetch(key->data + (size_t)element * key->stride);
+            leaders[further] = ~job->links[leaders[i]] - 1;
+            further += leaders[further] >= 0;
         }
+        count = further;
     }
 }
 
