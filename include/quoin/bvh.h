@@ -4,7 +4,8 @@
 
 #include "spatial.h"
 
-/* Triangle t has the vertices 3t, 3t + 1 and 3t + 2. */
+/* Triangle t has the vertices 3t, 3t + 1 and 3t + 2. One that repeats a point is a line segment: it is near things and
+ * overlaps them, but no ray hits it. */
 typedef struct qn_triangle_mesh {
     const float *positions;       /* three per point */
     const int32_t *vertex_points; /* three per triangle */
@@ -26,11 +27,18 @@ QN_API qn_status qn_bvh_create(qn_context *ctx, const qn_triangle_mesh *mesh, qn
  * same answers. It builds a new one by itself once the triangles have moved so far that queries would be slow. */
 QN_API qn_status qn_bvh_refit(qn_context *ctx, qn_bvh **bvh, const qn_triangle_mesh *mesh);
 
+/* A tree whose primitive i is the solid box i. Every query works on it; a hit has no vertices (-1) and no weights. An
+ * empty box is never found. Fails with QN_ERROR_GEOMETRY if another is not finite. */
+QN_API qn_status qn_bvh_create_boxes(qn_context *ctx, const qn_box *boxes, int32_t count, qn_bvh **bvh);
+QN_API qn_status qn_bvh_refit_boxes(qn_context *ctx, qn_bvh **bvh, const qn_box *boxes, int32_t count);
+
 /* `bvh` may be null. */
 QN_API void qn_bvh_release(qn_bvh *bvh);
 
 /* The smallest box round every triangle. */
 QN_API void qn_bvh_bounds(const qn_bvh *bvh, qn_box *bounds);
+
+/* Rays */
 
 /* Finds the nearest hit, from either side; of equally near ones, that on the lowest primitive. Edges and corners
  * count, so no ray slips between triangles that share them. Allocates nothing.
@@ -38,5 +46,55 @@ QN_API void qn_bvh_bounds(const qn_bvh *bvh, qn_box *bounds);
  * Returns QN_ERROR_ARGUMENT if the origin or direction is not finite, the direction is zero, or max_distance is
  * negative or not a number. */
 QN_API qn_status qn_bvh_raycast(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hit);
+
+QN_API qn_status qn_bvh_raycast_many(qn_context *ctx, const qn_bvh *bvh, const qn_ray *rays, int32_t count,
+                                     qn_hit *hits);
+
+/* Sets *hit to 1 if qn_bvh_raycast() would hit, and to 0 if not. It stops at the first that it finds. */
+QN_API qn_status qn_bvh_raycast_any(const qn_bvh *bvh, const qn_ray *ray, int32_t *hit);
+QN_API qn_status qn_bvh_raycast_any_many(qn_context *ctx, const qn_bvh *bvh, const qn_ray *rays, int32_t count,
+                                         uint8_t *hits);
+
+/* Every hit, by distance and then by primitive. Where the ray meets one primitive at one distance on several of its
+ * triangles, that is one hit. Room is treated as in qn_found. A batch's items are qn_hit. */
+QN_API qn_status qn_bvh_raycast_all(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hits, int32_t capacity,
+                                    int32_t *count);
+QN_API qn_status qn_bvh_raycast_all_many(qn_context *ctx, const qn_bvh *bvh, const qn_ray *rays, int32_t count,
+                                         qn_lists **lists);
+
+/* For a test of the caller's own: the primitives with a triangle or box whose bounds the ray touches. */
+QN_API qn_status qn_bvh_ray_candidates(const qn_bvh *bvh, const qn_ray *ray, qn_found *found);
+QN_API qn_status qn_bvh_ray_candidates_many(qn_context *ctx, const qn_bvh *bvh, const qn_ray *rays, int32_t count,
+                                            qn_lists **lists);
+
+/* Sets *inside to 1 if closed faces wind round the point, or it lies on one; so overlapping shells count as one solid
+ * and a cavity is outside. */
+QN_API qn_status qn_bvh_contains(const qn_bvh *bvh, const float point[3], int32_t *inside);
+QN_API qn_status qn_bvh_contains_many(qn_context *ctx, const qn_bvh *bvh, const float *points, int32_t count,
+                                      uint8_t *inside);
+
+/* The closest place */
+
+/* Finds the place that is nearest to `point`, within `max_distance`; 0 for no limit. */
+QN_API qn_status qn_bvh_closest(const qn_bvh *bvh, const float point[3], float max_distance, qn_hit *hit);
+QN_API qn_status qn_bvh_closest_many(qn_context *ctx, const qn_bvh *bvh, const float *points, int32_t count,
+                                     float max_distance, qn_hit *hits);
+
+/* Overlaps. They test the primitives themselves, not their bounds. */
+
+/* Six planes. A point p is inside if a * p.x + b * p.y + c * p.z + d >= 0 for each; one of zeros leaves out nothing. */
+typedef struct qn_frustum {
+    float planes[6][4];
+} qn_frustum;
+
+QN_API qn_status qn_bvh_overlap_box(const qn_bvh *bvh, const qn_box *box, qn_found *found);
+QN_API qn_status qn_bvh_overlap_sphere(const qn_bvh *bvh, const qn_sphere *sphere, qn_found *found);
+QN_API qn_status qn_bvh_overlap_frustum(const qn_bvh *bvh, const qn_frustum *frustum, qn_found *found);
+QN_API qn_status qn_bvh_overlap_box_many(qn_context *ctx, const qn_bvh *bvh, const qn_box *boxes, int32_t count,
+                                         qn_lists **lists);
+QN_API qn_status qn_bvh_overlap_sphere_many(qn_context *ctx, const qn_bvh *bvh, const qn_sphere *spheres, int32_t count,
+                                            qn_lists **lists);
+QN_API qn_status qn_bvh_overlap_frustum_many(qn_context *ctx, const qn_bvh *bvh, const qn_frustum *frusta,
+                                             int32_t count, qn_lists **lists);
 
 #endif

@@ -27,3 +27,6 @@ static inline uint64_t qn_pack_key(int32_t high, int32_t low)
 {
     return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
 }
+
+/* Sorts numbers from 0 up, ascending, with no memory to spare and no recursion. */
+void qn_sort_in_place(int32_t *numbers, int32_t count);

@@ -26,6 +26,7 @@ struct qn_bvh {
     const int32_t *item_vertices; /* three per item, inside the block `vertex_owner`; null if they count up from 0 */
     void *vertex_owner;
     int32_t point_count;
+    bool holds_boxes; /* then an item's three points are its lowest corner, and its highest twice */
     qn_simd simd;
     qn_box bounds;
     qn_tree_cost cost, cost_when_built;

@@ -1,0 +1,137 @@
+/* Each chunk of queries writes into pages of its own, which are then copied into place. No page is freed before the
+ * end, so a repeated batch asks the pool for the same blocks however its threads are timed. */
+#include "spatial/batch.h"
+
+enum { QUERY_GRAIN = 512, FIRST_PAGE_BYTES = 16 << 10, COPY_AHEAD = 8 };
+
+typedef struct page {
+    struct page *older;
+    char items[];
+} page;
+
+typedef struct lists_job {
+    qn_context *ctx;
+    qn_list_query *query;
+    const void *job;
+    const int32_t *order;
+    size_t item_size;
+    page **pages;       /* per chunk, the newest */
+    const char **found; /* per query */
+    int32_t *offsets;   /* first the lengths */
+    char *items;
+    _Atomic int64_t total;
+    _Atomic size_t refused_bytes;
+    _Atomic qn_status stopped;
+} lists_job;
+
+typedef struct room {
+    char *next;
+    int32_t capacity;
+    size_t page_bytes;
+} room;
+
+static bool add_page(lists_job *job, int32_t chunk, int32_t items, room *r)
+{
+    r->page_bytes =
+        QN_MAX(r->page_bytes + r->page_bytes / 2, QN_MAX((size_t)items * job->item_size, (size_t)FIRST_PAGE_BYTES));
+    page *fresh = qn_pool_alloc(job->ctx->pool, sizeof *fresh + r->page_bytes);
+    if (!fresh) {
+        job->refused_bytes = r->page_bytes;
+        return false;
+    }
+    fresh->older = job->pages[chunk];
+    job->pages[chunk] = fresh;
+    r->next = fresh->items;
+    r->capacity = (int32_t)QN_MIN(r->page_bytes / job->item_size, (size_t)INT32_MAX);
+    return true;
+}
+
+static void answer_chunk(void *user, qn_chunk chunk)
+{
+    lists_job *job = user;
+    room r = {0};
+    int64_t unreported = 0;
+    if (job->total > job->ctx->def.max_elements || !add_page(job, chunk.index, 0, &r))
+        return;
+    for (int32_t i = chunk.begin; i < chunk.end; i++) {
+        int32_t query = job->order ? job->order[i] : i, length;
+        while ((length = job->query(job->job, query, r.next, r.capacity)) > r.capacity)
+            if (!add_page(job, chunk.index, length, &r))
+                return;
+        job->found[query] = r.next;
+        job->offsets[query] = length;
+        r.next += (size_t)length * job->item_size;
+        r.capacity -= length;
+
+        /* Long lists make a chunk slow and large, so the budget is checked by what was found. */
+        unreported += length;
+        if (unreported < 8 * QN_GRAIN && i + 1 < chunk.end)
+            continue;
+        qn_status reason = qn_stop_reason(job->ctx);
+        if (reason != QN_OK)
+            job->stopped = reason;
+        if ((job->total += unreported) > job->ctx->def.max_elements || reason != QN_OK)
+            return;
+        unreported = 0;
+    }
+}
+
+static void copy_chunk(void *user, qn_chunk chunk)
+{
+    const lists_job *job = user;
+    for (int32_t query = chunk.begin; query < chunk.end; query++) {
+        __builtin_prefetch(job->found[QN_MIN(query + COPY_AHEAD, chunk.end - 1)]);
+        size_t length = (size_t)(job->offsets[query + 1] - job->offsets[query]);
+        memcpy(job->items + (size_t)job->offsets[query] * job->item_size, job->found[query], length * job->item_size);
+    }
+}
+
+static void release_pages(void *block)
+{
+    page **pages = block;
+    for (size_t chunk = 0; chunk < qn_block_size(block) / sizeof *pages; chunk++)
+        while (pages[chunk])
+            QN_REPLACE(pages[chunk], pages[chunk]->older);
+}
+
+static void finalize_lists(void *block)
+{
+    qn_release(((qn_lists *)block)->offsets);
+    qn_release(((qn_lists *)block)->items);
+}
+
+qn_status qn_batch_lists(qn_context *ctx, int32_t count, const int32_t *order, size_t item_size, qn_list_query *query,
+                         const void *job, qn_lists **lists)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    QN_OWNED qn_lists *made = NULL;
+    QN_OWNED page **pages = NULL;
+    QN_TRY_ALLOC(made, qn_alloc_object(ctx, sizeof *made, finalize_lists));
+    QN_TRY_ALLOC(pages,
+                 qn_alloc_object(ctx, (size_t)qn_chunk_count(count, QUERY_GRAIN) * sizeof *pages, release_pages));
+    lists_job run = {.ctx = ctx, .query = query, .job = job, .order = order, .item_size = item_size, .pages = pages};
+    QN_SCRATCH(ctx, run.found, count);
+    QN_NEW(ctx, run.offsets, (size_t)count + 1);
+    made->offsets = run.offsets;
+
+    QN_TRY(qn_parallel_for(ctx, count, QUERY_GRAIN, answer_chunk, &run));
+    if (run.stopped != QN_OK)
+        return qn_fail_stopped(ctx, run.stopped);
+    if (run.total > ctx->def.max_elements)
+        return qn_fail(ctx, QN_ERROR_LIMIT, "the queries find more than the limit of %d items", ctx->def.max_elements);
+    if (run.refused_bytes)
+        return qn_fail_memory(ctx, run.refused_bytes);
+
+    made->query_count = count;
+    made->item_count = (int32_t)qn_prefix_sum(run.offsets, count);
+    QN_TRY_ALLOC(run.items, qn_alloc(ctx, (size_t)made->item_count, item_size));
+    made->items = run.items;
+    QN_TRY(qn_parallel_for(ctx, count, QN_GRAIN, copy_chunk, &run));
+    *lists = QN_TAKE(made);
+    return QN_OK;
+}
+
+void qn_lists_release(qn_lists *lists)
+{
+    qn_release(lists);
+}
