@@ -112,6 +112,12 @@ static qn_status rebuild(qn_context *ctx, qn_bvh *bvh)
     return build(ctx, bvh, &(qn_triangle_mesh){.vertex_points = job.recovered, .triangle_count = count});
 }
 
+bool qn_bvh_is_worn(const qn_bvh *bvh)
+{
+    return bvh->cost.overall > WORN_OUT * bvh->cost_when_built.overall ||
+           bvh->cost.local > WORN_OUT * bvh->cost_when_built.local;
+}
+
 static qn_status refit(qn_context *ctx, qn_bvh *bvh, const qn_bvh *old, const qn_triangle_mesh *mesh)
 {
     bvh->hierarchy = qn_retain(old->hierarchy);
@@ -121,10 +127,7 @@ static qn_status refit(qn_context *ctx, qn_bvh *bvh, const qn_bvh *old, const qn
     else
         bvh->slot_points = qn_retain(old->slot_points);
     QN_TRY(QN_PICK(bvh->simd, qn_bvh_fit)(ctx, bvh));
-
-    bool worn = bvh->cost.overall > WORN_OUT * bvh->cost_when_built.overall ||
-                bvh->cost.local > WORN_OUT * bvh->cost_when_built.local;
-    return worn ? rebuild(ctx, bvh) : QN_OK;
+    return qn_bvh_is_worn(bvh) ? rebuild(ctx, bvh) : QN_OK;
 }
 
 static void finalize_bvh(void *block)
@@ -138,11 +141,17 @@ static void finalize_bvh(void *block)
     qn_release(bvh->vertex_owner);
 }
 
+qn_status qn_bvh_blank(qn_context *ctx, qn_bvh **bvh)
+{
+    QN_TRY_ALLOC(*bvh, qn_alloc_object(ctx, sizeof **bvh, finalize_bvh));
+    (*bvh)->simd = ctx->def.simd;
+    return QN_OK;
+}
+
 qn_status qn_bvh_make(qn_context *ctx, const qn_bvh *old, const qn_triangle_mesh *mesh, qn_bvh **bvh)
 {
     QN_OWNED qn_bvh *made = NULL;
-    QN_TRY_ALLOC(made, qn_alloc_object(ctx, sizeof *made, finalize_bvh));
-    made->simd = ctx->def.simd;
+    QN_TRY(qn_bvh_blank(ctx, &made));
     QN_TRY(copy_points(ctx, made, mesh));
     if (old) {
         made->item_prims = qn_retain(old->item_prims);
@@ -214,6 +223,8 @@ qn_status qn_bvh_refit(qn_context *ctx, qn_bvh **bvh, const qn_triangle_mesh *me
 {
     QN_ENTER(ctx);
     qn_bvh *old = *bvh;
+    if (old->holds_boxes)
+        return qn_fail(ctx, QN_ERROR_ARGUMENT, "the tree holds boxes, so it needs qn_bvh_refit_boxes()");
     if (mesh->point_count != old->point_count || mesh->triangle_count != old->hierarchy->item_count)
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "the tree has %d points and %d triangles, but the mesh has %d and %d",
                        old->point_count, old->hierarchy->item_count, mesh->point_count, mesh->triangle_count);

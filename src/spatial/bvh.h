@@ -26,7 +26,8 @@ struct qn_bvh {
     const int32_t *item_vertices; /* three per item, inside the block `vertex_owner`; null if they count up from 0 */
     void *vertex_owner;
     int32_t point_count;
-    bool holds_boxes; /* then an item's three points are its lowest corner, and its highest twice */
+    bool holds_boxes;  /* then an item's three points are its lowest corner, and its highest twice */
+    int32_t box_count; /* with the empty ones, which are not items */
     qn_simd simd;
     qn_box bounds;
     qn_tree_cost cost, cost_when_built;
@@ -48,6 +49,12 @@ qn_status qn_bvh_check_count(qn_context *ctx, int32_t triangles);
 /* qn_bvh_create() or, given an `old` tree, qn_bvh_refit(), for a mesh whose counts and point numbers are known to be
  * right. Leaves `old` as it is. */
 qn_status qn_bvh_make(qn_context *ctx, const qn_bvh *old, const qn_triangle_mesh *mesh, qn_bvh **bvh);
+
+/* A tree with no parts yet. */
+qn_status qn_bvh_blank(qn_context *ctx, qn_bvh **bvh);
+
+/* Whether refitting has made queries so slow that building anew pays. */
+bool qn_bvh_is_worn(const qn_bvh *bvh);
 
 /* Sets `boxes`, `bounds` and `cost` from the rest. */
 QN_DECLARE_KERNEL(qn_status, qn_bvh_fit, (qn_context * ctx, qn_bvh *bvh));
