@@ -25,6 +25,8 @@
     X(bvh_build) \
     X(bvh_refit) \
     X(rays_random) \
+    X(fuse) \
+    X(scatter) \
     /* end */
 /* clang-format on */
 

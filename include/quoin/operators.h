@@ -429,4 +429,64 @@ static inline qn_status qn_run_triangulate(qn_context *ctx, qn_snapshot **geo, c
     return qn_op_run(ctx, qn_op_find(ctx, "triangulate"), geo, NULL, 0, args);
 }
 
+typedef struct qn_fuse_params {
+    /* Pattern of the points that may join; empty for all. */
+    const char *group;
+    /* How far a point may be from the one that it joins; 0 joins only equal positions. */
+    float distance;
+} qn_fuse_params;
+
+static inline qn_fuse_params qn_fuse_defaults(void)
+{
+    qn_fuse_params params = {NULL, 0.0001F};
+    return params;
+}
+
+/* Joins each point to the lowest-numbered surviving point within a distance, and removes the faces and polylines that
+ * collapse. */
+static inline qn_status qn_run_fuse(qn_context *ctx, qn_snapshot **geo, const qn_fuse_params *params)
+{
+    const qn_fuse_params defaults = qn_fuse_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),
+        qn_arg(QN_FLOAT, 1, &params->distance),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "fuse"), geo, NULL, 0, args);
+}
+
+typedef struct qn_scatter_params {
+    /* Pattern of the primitives to scatter on; empty for all. */
+    const char *group;
+    /* How many points. */
+    int32_t count;
+    /* The attribute that weighs the area; empty for none. If left out, `density` is used if there is one. */
+    const char *density;
+    /* Points are removed until no two are this close; 0 keeps all. */
+    float min_distance;
+    /* Each number gives other points. */
+    int32_t seed;
+    /* Give the points the surface's attributes and groups, `N` and `hit_prim`. */
+    int32_t attribs;
+} qn_scatter_params;
+
+static inline qn_scatter_params qn_scatter_defaults(void)
+{
+    qn_scatter_params params = {NULL, 1000, NULL, 0, 0, 1};
+    return params;
+}
+
+/* Makes random points on faces, by area times density; or along polylines, by length, if there is no area. */
+static inline qn_status qn_run_scatter(qn_context *ctx, qn_snapshot **geo, const qn_scatter_params *params)
+{
+    const qn_scatter_params defaults = qn_scatter_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),   qn_arg(QN_INT, 1, &params->count),
+        qn_arg(QN_STRING, 1, params->density), qn_arg(QN_FLOAT, 1, &params->min_distance),
+        qn_arg(QN_INT, 1, &params->seed),      qn_arg(QN_INT, 1, &params->attribs),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "scatter"), geo, NULL, 0, args);
+}
+
 #endif

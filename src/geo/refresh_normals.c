@@ -45,15 +45,15 @@ static qn_status fresh_normals(qn_context *ctx, const qn_snapshot *geo, const qn
     return qn_vertex_normals(ctx, geo, 180, job.shells, fresh);
 }
 
-static qn_status refresh(qn_context *ctx, const qn_snapshot *geo, uint8_t *bent, qn_field *normals)
+/* `mask` is on the domain `from`. */
+static qn_status refresh(qn_context *ctx, const qn_snapshot *geo, qn_domain from, uint8_t *mask, qn_field *normals)
 {
     QN_SCRATCH_SCOPE(ctx);
     QN_OWNED qn_column *fresh = NULL;
     QN_OWNED qn_column *stale = NULL;
     QN_TRY(fresh_normals(ctx, geo, normals, &fresh));
-    uint8_t *mask = bent;
-    if (normals->domain <= QN_VERTEX) {
-        QN_TRY(qn_convert_mask(ctx, geo, QN_PRIM, QN_POINT, &mask));
+    if (normals->domain != QN_DETAIL && normals->domain != from) {
+        QN_TRY(qn_convert_mask(ctx, geo, from, QN_POINT, &mask));
         QN_TRY(qn_convert_mask(ctx, geo, QN_POINT, normals->domain, &mask));
     }
     if (normals->domain == QN_DETAIL)
@@ -76,7 +76,24 @@ qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *m
         qn_field *normals = qn_table_find(&geo->attribs, domain, "N");
         if (normals && normals->type == QN_FLOAT3 &&
             (any_bent || (domain == QN_DETAIL && geo->topology->prim_count > 0)))
-            QN_TRY(refresh(ctx, geo, job.bent, normals));
+            QN_TRY(refresh(ctx, geo, QN_PRIM, job.bent, normals));
     }
     return QN_OK;
+}
+
+qn_status qn_refresh_normals_at(qn_context *ctx, qn_snapshot *geo, qn_domain domain, uint8_t *points)
+{
+    const qn_topology *t = geo->topology;
+    qn_field *normals = qn_table_find(&geo->attribs, domain, "N");
+    if (!normals || normals->type != QN_FLOAT3 || !memchr(points, 1, (size_t)t->point_count))
+        return QN_OK;
+    QN_SCRATCH_SCOPE(ctx);
+    uint8_t *on_face;
+    QN_SCRATCH(ctx, on_face, t->prim_count);
+    for (int32_t prim = 0; prim < t->prim_count; prim++)
+        on_face[prim] = !qn_prim_is_open(t, prim);
+    QN_TRY(qn_convert_mask(ctx, geo, QN_PRIM, QN_POINT, &on_face));
+    for (int32_t i = 0; i < t->point_count; i++)
+        points[i] &= on_face[i];
+    return refresh(ctx, geo, QN_POINT, points, normals);
 }

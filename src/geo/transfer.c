@@ -267,3 +267,37 @@ qn_status qn_transfer(qn_context *ctx, const qn_snapshot *source, const qn_topol
     *geo = QN_TAKE(made);
     return QN_OK;
 }
+
+static qn_status carry_groups_to_points(qn_context *ctx, const plan *p, const qn_table *from, qn_domain domain,
+                                        qn_snapshot *geo)
+{
+    __attribute__((cleanup(qn_table_clear))) qn_table groups = {0};
+    QN_TRY(qn_table_share(ctx, from, &groups));
+    QN_TRY(carry_groups(ctx, p, domain, &groups));
+    for (int32_t i = 0; i < groups.count; i++)
+        if (groups.fields[i].domain == domain)
+            QN_TRY(qn_put_group(ctx, geo, QN_POINT, groups.fields[i].name, groups.fields[i].values));
+    return QN_OK;
+}
+
+qn_status qn_transfer_to_points(qn_context *ctx, const qn_snapshot *source, qn_domain domain, const qn_origins *origins,
+                                qn_snapshot *geo)
+{
+    if (!qn_transfer_needs(source, domain))
+        return QN_OK;
+    QN_SCRATCH_SCOPE(ctx);
+    plan p;
+    QN_TRY(make_plan(ctx, origins, geo->topology->point_count, qn_snapshot_count(source, domain), &p));
+    for (int32_t i = 0; i < source->attribs.count; i++) {
+        const qn_field *from = &source->attribs.fields[i];
+        if (from->domain != domain || strcmp(from->name, "P") == 0)
+            continue;
+        QN_OWNED_FIELD carried = qn_field_share(from);
+        carried.domain = QN_POINT;
+        carried.id = qn_attrib_id_of(QN_POINT, from->name);
+        qn_release_at(&carried.values);
+        QN_TRY(carry_values(ctx, &p, from, &carried.values));
+        QN_TRY(qn_put_attrib(ctx, geo, &carried));
+    }
+    return carry_groups_to_points(ctx, &p, &source->groups, domain, geo);
+}

@@ -14,6 +14,11 @@ bool qn_transfer_needs(const qn_snapshot *source, qn_domain domain);
 qn_status qn_transfer_attrib(qn_context *ctx, const qn_field *from, const qn_origins *origins, int32_t count,
                              qn_field *to);
 
+/* Carries the attributes and groups of one domain, but for `P`, to the points of `geo`, in the place of any with the
+ * same name. `origins` must have sources. */
+qn_status qn_transfer_to_points(qn_context *ctx, const qn_snapshot *source, qn_domain domain, const qn_origins *origins,
+                                qn_snapshot *geo);
+
 /* The part of qn_transfer() that replaces the edge groups of `geo`. */
 qn_status qn_transfer_edge_groups(qn_context *ctx, const qn_snapshot *source, const qn_origins origins[3],
                                   qn_snapshot *geo);

@@ -20,6 +20,8 @@
     X(group) \
     X(pick) \
     X(triangulate) \
+    X(fuse) \
+    X(scatter) \
     /* end */
 /* clang-format on */
 

@@ -1,0 +1,15 @@
+/* Welding: joining points that lie close together, by the rule of spatial/cluster.h. */
+#pragma once
+
+#include "geo/snapshot.h"
+
+typedef struct qn_weld_def {
+    float distance;          /* 0 joins only equal positions */
+    const uint8_t *selected; /* a mask of the points that may join; null for all */
+    bool keep_collapsed;     /* every vertex and primitive stays, and keeps its number */
+} qn_weld_def;
+
+/* A joined point is at the mean of its parts, in all of their groups, and has its survivor's attributes. `N` is made
+ * again where it no longer holds. Then repeated neighbouring vertices go, as do collapsed primitives and the points
+ * that they leave unused. Fails if a position is not finite. */
+qn_status qn_weld(qn_context *ctx, const qn_snapshot *source, const qn_weld_def *def, qn_snapshot **geo);
