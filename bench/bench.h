@@ -24,6 +24,7 @@
     X(obj_write) \
     X(bvh_build) \
     X(bvh_refit) \
+    X(rays_coherent) \
     X(rays_random) \
     X(fuse) \
     X(scatter) \

@@ -263,6 +263,15 @@ QN_INLINE qn_f8 qn_f8_abs(qn_f8 a)
     return (qn_f8)((qn_i8)a & INT32_MAX);
 }
 
+/* Lane i is the lane of `v` that the lowest three bits of lanes[i] name. */
+QN_INLINE qn_i8 qn_i8_permute(qn_i8 v, qn_i8 lanes)
+{
+    lanes &= QN_LANES - 1;
+    return QN_WIDE_OR_HALVES((qn_i8)_mm256_permutevar8x32_epi32((__m256i)v, (__m256i)lanes),
+                             ((qn_i8){v[lanes[0]], v[lanes[1]], v[lanes[2]], v[lanes[3]], v[lanes[4]], v[lanes[5]],
+                                      v[lanes[6]], v[lanes[7]]}));
+}
+
 /* In each half: lanes i and j of `a`, then lanes k and l of `b`. */
 #define QN_SHUFFLE_HALF(half, a, b, i, j, k, l) __builtin_shufflevector(half(a), half(b), i, j, (k) + 4, (l) + 4)
 #define QN_SHUFFLE(a, b, i, j, k, l)                      \

@@ -62,8 +62,6 @@ QN_DECLARE_KERNEL(qn_status, qn_bvh_fit, (qn_context * ctx, qn_bvh *bvh));
 /* Why a ray cannot be cast, or null. */
 const char *qn_ray_fault(const qn_ray *ray);
 
-QN_DECLARE_KERNEL(void, qn_bvh_closest_hit, (const qn_bvh *bvh, const qn_ray *ray, qn_hit *hit));
-
 /* Starts loading cache lines. They need not exist. */
 QN_INLINE void qn_prefetch(const void *start, int32_t lines)
 {

@@ -1,4 +1,5 @@
-#include "spatial/bvh.h"
+/* The public calls for one ray. */
+#include "spatial/ray.h"
 
 const char *qn_ray_fault(const qn_ray *ray)
 {
@@ -19,6 +20,36 @@ qn_status qn_bvh_raycast(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hit)
     QN_STANDARD_FLOATS;
     if (qn_ray_fault(ray))
         return QN_ERROR_ARGUMENT;
-    QN_PICK(bvh->simd, qn_bvh_closest_hit)(bvh, ray, hit);
+    QN_PICK(bvh->simd, qn_cast_one)(bvh, ray, (qn_ray_answers){.hits = hit});
     return QN_OK;
+}
+
+qn_status qn_bvh_raycast_any(const qn_bvh *bvh, const qn_ray *ray, int32_t *hit)
+{
+    QN_STANDARD_FLOATS;
+    if (qn_ray_fault(ray))
+        return QN_ERROR_ARGUMENT;
+    uint8_t flag;
+    QN_PICK(bvh->simd, qn_cast_one)(bvh, ray, (qn_ray_answers){.flags = &flag});
+    *hit = flag;
+    return QN_OK;
+}
+
+qn_status qn_bvh_raycast_all(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hits, int32_t capacity, int32_t *count)
+{
+    QN_STANDARD_FLOATS;
+    if (qn_ray_fault(ray) || capacity < 0)
+        return QN_ERROR_ARGUMENT;
+    *count = QN_PICK(bvh->simd, qn_cast_through)(bvh, ray, hits, capacity);
+    return *count > capacity ? QN_ERROR_TOO_SMALL : QN_OK;
+}
+
+qn_status qn_bvh_ray_candidates(const qn_bvh *bvh, const qn_ray *ray, qn_found *found)
+{
+    QN_STANDARD_FLOATS;
+    if (qn_ray_fault(ray))
+        return QN_ERROR_ARGUMENT;
+    qn_gatherer gatherer = {.found = found};
+    QN_PICK(bvh->simd, qn_gather_along)(bvh, ray, &gatherer);
+    return qn_gather_finish(&gatherer);
 }

@@ -12,12 +12,17 @@
 
 #include <float.h>
 
+/* The shear in floats. */
+typedef struct qn_rough_ray {
+    float origin[3], slope[2]; /* in the order of the frame's axes */
+} qn_rough_ray;
+
 typedef struct qn_ray_frame {
     int32_t axes[3];                /* the direction is longest on the last */
     double origin[3], direction[3]; /* in the order of `axes` */
     double length;                  /* of the direction */
     double distance_per_depth;
-    float rough_origin[3], slope[2];
+    qn_rough_ray rough;
 } qn_ray_frame;
 
 QN_INLINE qn_ray_frame qn_ray_frame_of(const qn_ray *ray)
@@ -31,22 +36,41 @@ QN_INLINE qn_ray_frame qn_ray_frame_of(const qn_ray *ray)
 #pragma GCC unroll 3
     for (int32_t i = 0; i < 3; i++) {
         int32_t axis = frame.axes[i] = cycle[longest + i];
-        frame.origin[i] = frame.rough_origin[i] = ray->origin[axis];
+        frame.origin[i] = frame.rough.origin[i] = ray->origin[axis];
         frame.direction[i] = d[axis];
     }
     frame.length = sqrt((double)d[0] * d[0] + (double)d[1] * d[1] + (double)d[2] * d[2]);
     frame.distance_per_depth = frame.length / d[longest];
-    frame.slope[0] = d[frame.axes[0]] / d[longest];
-    frame.slope[1] = d[frame.axes[1]] / d[longest];
+    frame.rough.slope[0] = d[frame.axes[0]] / d[longest];
+    frame.rough.slope[1] = d[frame.axes[1]] / d[longest];
     return frame;
 }
 
-QN_INLINE qn_v8 qn_ray_shear_eight(const qn_ray_frame *ray, qn_v8 points)
+/* Eight triangles. */
+typedef struct qn_leaf_corners {
+    qn_v8 a, b, c;
+} qn_leaf_corners;
+
+QN_INLINE qn_v8 qn_gather_in_frame(const int32_t axes[3], const qn_vec3 *positions, const int32_t *points)
 {
-    qn_f8 on[3] = {points.x, points.y, points.z};
-    qn_f8 depth = on[ray->axes[2]] - ray->rough_origin[2];
-    return (qn_v8){on[ray->axes[0]] - ray->rough_origin[0] - ray->slope[0] * depth,
-                   on[ray->axes[1]] - ray->rough_origin[1] - ray->slope[1] * depth, depth};
+    qn_v8 corners = qn_v8_gather(positions, points, 3);
+    qn_f8 on[3] = {corners.x, corners.y, corners.z};
+    return (qn_v8){on[axes[0]], on[axes[1]], on[axes[2]]};
+}
+
+/* From three point numbers apiece, with their coordinates in the order of `axes`. */
+QN_INLINE qn_leaf_corners qn_leaf_corners_of(const int32_t axes[3], const qn_vec3 *positions, const int32_t *points)
+{
+    return (qn_leaf_corners){qn_gather_in_frame(axes, positions, points),
+                             qn_gather_in_frame(axes, positions, points + 1),
+                             qn_gather_in_frame(axes, positions, points + 2)};
+}
+
+QN_INLINE qn_v8 qn_ray_shear_eight(const qn_rough_ray *ray, qn_v8 points)
+{
+    qn_f8 depth = points.z - ray->origin[2];
+    return (qn_v8){points.x - ray->origin[0] - ray->slope[0] * depth, points.y - ray->origin[1] - ray->slope[1] * depth,
+                   depth};
 }
 
 QN_INLINE qn_f8 qn_f8_largest_size(qn_f8 a, qn_f8 b, qn_f8 c)
@@ -54,12 +78,11 @@ QN_INLINE qn_f8 qn_f8_largest_size(qn_f8 a, qn_f8 b, qn_f8 c)
     return qn_f8_max(qn_f8_max(qn_f8_abs(a), qn_f8_abs(b)), qn_f8_abs(c));
 }
 
-/* A bit for each of eight triangles, given by three point numbers apiece, that the ray's line may cross. */
-QN_INLINE uint32_t qn_ray_may_cross(const qn_ray_frame *ray, const qn_vec3 *positions, const int32_t *points)
+/* A bit for each triangle that the ray's line may cross. */
+QN_INLINE uint32_t qn_ray_may_cross(const qn_rough_ray *ray, const qn_leaf_corners *corners)
 {
-    qn_v8 a = qn_ray_shear_eight(ray, qn_v8_gather(positions, points, 3));
-    qn_v8 b = qn_ray_shear_eight(ray, qn_v8_gather(positions, points + 1, 3));
-    qn_v8 c = qn_ray_shear_eight(ray, qn_v8_gather(positions, points + 2, 3));
+    qn_v8 a = qn_ray_shear_eight(ray, corners->a), b = qn_ray_shear_eight(ray, corners->b);
+    qn_v8 c = qn_ray_shear_eight(ray, corners->c);
     qn_f8 u = b.x * c.y - b.y * c.x, v = c.x * a.y - c.y * a.x, w = a.x * b.y - a.y * b.x;
 
     /* Shearing moves a point by under 2^-22 of `reach`, which changes u, v or w by less than `doubt`. That overflows
