@@ -28,6 +28,9 @@
     X(rays_random) \
     X(fuse) \
     X(scatter) \
+    X(kd_build) \
+    X(kd_knn) \
+    X(kd_radius) \
     /* end */
 /* clang-format on */
 

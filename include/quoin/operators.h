@@ -403,6 +403,31 @@ static inline qn_status qn_run_pick(qn_context *ctx, qn_snapshot **geo, const qn
     return qn_op_run(ctx, qn_op_find(ctx, "pick"), geo, NULL, 0, args);
 }
 
+typedef struct qn_neighbours_params {
+    /* The most that a point lists. */
+    int32_t count;
+    /* Leave out points that are farther away than this. */
+    const float *radius;
+} qn_neighbours_params;
+
+static inline qn_neighbours_params qn_neighbours_defaults(void)
+{
+    qn_neighbours_params params = {8, NULL};
+    return params;
+}
+
+/* Lists the nearest other points in the point attribute neighbours: nearest first, and equally near ones by number. */
+static inline qn_status qn_run_neighbours(qn_context *ctx, qn_snapshot **geo, const qn_neighbours_params *params)
+{
+    const qn_neighbours_params defaults = qn_neighbours_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_INT, 1, &params->count),
+        qn_arg(QN_FLOAT, 1, params->radius),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "neighbours"), geo, NULL, 0, args);
+}
+
 typedef struct qn_triangulate_params {
     /* Pattern of the faces to cut; empty for all. */
     const char *group;

@@ -3,6 +3,7 @@
 #define QUOIN_QUERY_H
 
 #include "bvh.h"
+#include "kd_tree.h"
 #include "snapshot.h"
 
 /* Finds the nearest face that `ray` hits, by the rules of qn_bvh_raycast(). Polylines and loose points are not hit.
@@ -14,5 +15,9 @@ QN_API qn_status qn_snapshot_raycast(qn_context *ctx, const qn_snapshot *geo, co
 /* Lends that tree, building or refitting it now if that is still to do. Any number of threads may query it, with no
  * context. It answers in the primitives and vertices of qn_snapshot_expanded(). */
 QN_API qn_status qn_snapshot_bvh(qn_context *ctx, const qn_snapshot *geo, const qn_bvh **bvh);
+
+/* Lends a tree over the points of qn_snapshot_expanded(), which all geometry with the same topology and positions
+ * shares. Fails with QN_ERROR_GEOMETRY if a position is not finite. */
+QN_API qn_status qn_snapshot_kd_tree(qn_context *ctx, const qn_snapshot *geo, const qn_kd_tree **tree);
 
 #endif

@@ -9,6 +9,7 @@
 #include "detail.h"
 #include "graph.h"
 #include "io.h"
+#include "kd_tree.h"
 #include "op.h"
 #include "operators.h"
 #include "query.h"

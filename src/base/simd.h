@@ -272,6 +272,26 @@ QN_INLINE qn_i8 qn_i8_permute(qn_i8 v, qn_i8 lanes)
                                       v[lanes[6]], v[lanes[7]]}));
 }
 
+/* Stores the lanes whose bit is set side by side, and returns how many they are. It may write all eight places. */
+QN_INLINE int32_t qn_i8_store_chosen(int32_t *to, qn_i8 v, uint32_t bits)
+{
+#ifdef __AVX2__
+    static const qn_i4 lanes[16] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+                                    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    qn_f4_store(to, _mm_permutevar_ps(qn_f8_low((qn_f8)v), (__m128i)lanes[bits & 15]));
+    qn_f4_store(to + __builtin_popcount(bits & 15), _mm_permutevar_ps(qn_f8_high((qn_f8)v), (__m128i)lanes[bits >> 4]));
+    return __builtin_popcount(bits);
+#else
+    int32_t count = 0;
+#pragma GCC unroll 8
+    for (int32_t lane = 0; lane < QN_LANES; lane++) {
+        to[count] = v[lane];
+        count += (int32_t)(bits >> lane & 1);
+    }
+    return count;
+#endif
+}
+
 /* In each half: lanes i and j of `a`, then lanes k and l of `b`. */
 #define QN_SHUFFLE_HALF(half, a, b, i, j, k, l) __builtin_shufflevector(half(a), half(b), i, j, (k) + 4, (l) + 4)
 #define QN_SHUFFLE(a, b, i, j, k, l)                      \
@@ -288,6 +308,23 @@ QN_INLINE void qn_f8_transpose_halves(qn_f8 v[4])
     v[1] = QN_SHUFFLE(front01, front23, 1, 3, 1, 3);
     v[2] = QN_SHUFFLE(back01, back23, 0, 2, 0, 2);
     v[3] = QN_SHUFFLE(back01, back23, 1, 3, 1, 3);
+}
+
+/* Four doubles */
+
+typedef double qn_d4 __attribute__((vector_size(32)));
+
+QN_INLINE qn_d4 qn_f4_widen(qn_f4 v)
+{
+    return QN_WIDE_OR_HALVES(_mm256_cvtps_pd(v), __builtin_convertvector(v, qn_d4));
+}
+
+/* Bit i is the sign of lane i. */
+QN_INLINE uint32_t qn_d4_signs(qn_d4 v)
+{
+    return QN_WIDE_OR_HALVES(
+        (uint32_t)_mm256_movemask_pd(v),
+        qn_i4_bits((qn_i4)__builtin_shufflevector(qn_f8_low((qn_f8)v), qn_f8_high((qn_f8)v), 1, 3, 5, 7)));
 }
 
 /* Eight 3D vectors, one per lane */

@@ -1,5 +1,6 @@
 #include "geo/blobs.h"
 
+#include "base/parallel.h"
 #include "base/random.h"
 
 static void finalize(void *block)
@@ -16,6 +17,34 @@ qn_status qn_blobs_create(qn_context *ctx, qn_blobs **blobs)
     QN_TRY_ALLOC(made, qn_alloc_object(ctx, sizeof *made, finalize));
     QN_RESERVE(ctx, made->offsets, 1);
     made->offsets[0] = 0;
+    *blobs = QN_TAKE(made);
+    return QN_OK;
+}
+
+typedef struct arrays_job {
+    const int32_t *starts;
+    size_t item_size;
+    size_t *offsets;
+} arrays_job;
+
+static void place_arrays(void *user, qn_chunk chunk)
+{
+    const arrays_job job = *(const arrays_job *)user;
+    for (int32_t i = chunk.begin; i < chunk.end; i++)
+        job.offsets[i + 1] = (size_t)job.starts[i] * job.item_size;
+}
+
+qn_status qn_blobs_create_arrays(qn_context *ctx, const int32_t *starts, int32_t count, size_t item_size,
+                                 qn_blobs **blobs)
+{
+    QN_OWNED qn_blobs *made = NULL;
+    QN_TRY(qn_blobs_create(ctx, &made));
+    QN_RESERVE(ctx, made->offsets, (size_t)count + 2);
+    QN_TRY_ALLOC(made->bytes, qn_alloc(ctx, (size_t)starts[count], item_size));
+    QN_TRY(
+        qn_parallel_for(ctx, count + 1, 4 * QN_GRAIN, place_arrays, &(arrays_job){starts, item_size, made->offsets}));
+    made->count = count + 1;
+    made->bytes_after_sweep = made->offsets[made->count];
     *blobs = QN_TAKE(made);
     return QN_OK;
 }

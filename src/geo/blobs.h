@@ -18,6 +18,11 @@ qn_status qn_blobs_create(qn_context *ctx, qn_blobs **blobs);
 /* Finds or adds a blob. Adding to a shared table replaces *blobs by a copy. `data` may point into the table. */
 qn_status qn_blobs_intern(qn_context *ctx, qn_blobs **blobs, const void *data, size_t size, int32_t *number);
 
+/* A table of `count` arrays of `item_size` items, whose bytes are for the caller to fill. Array i has starts[i + 1] -
+ * starts[i] items and is blob i + 1; blob 0 is empty. Not for strings, since equal blobs keep their own numbers. */
+qn_status qn_blobs_create_arrays(qn_context *ctx, const int32_t *starts, int32_t count, size_t item_size,
+                                 qn_blobs **blobs);
+
 static inline const void *qn_blob_data(const qn_blobs *blobs, int32_t number)
 {
     return blobs->bytes + blobs->offsets[number];

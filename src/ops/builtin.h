@@ -19,6 +19,7 @@
     X(attrib_create) \
     X(group) \
     X(pick) \
+    X(neighbours) \
     X(triangulate) \
     X(fuse) \
     X(scatter) \
