@@ -13,7 +13,8 @@
 QN_API qn_status qn_snapshot_raycast(qn_context *ctx, const qn_snapshot *geo, const qn_ray *ray, qn_hit *hit);
 
 /* Lends that tree, building or refitting it now if that is still to do. Any number of threads may query it, with no
- * context. It answers in the primitives and vertices of qn_snapshot_expanded(). */
+ * context. It answers in the primitives and vertices of qn_snapshot_expanded(). It holds polylines, and faces of under
+ * three vertices, as segments. */
 QN_API qn_status qn_snapshot_bvh(qn_context *ctx, const qn_snapshot *geo, const qn_bvh **bvh);
 
 /* Lends a tree over the points of qn_snapshot_expanded(), which all geometry with the same topology and positions

@@ -1,0 +1,50 @@
+#include "spatial/closest.h"
+
+#include "spatial/batch.h"
+
+/* Few, since one query from the middle of a sphere looks at all of it. */
+enum { QUERIES_PER_CHUNK = 64, QUERIES_AHEAD = 4 };
+
+qn_status qn_bvh_closest(const qn_bvh *bvh, const float point[3], float max_distance, qn_hit *hit)
+{
+    QN_STANDARD_FLOATS;
+    qn_vec3 place = {point[0], point[1], point[2]};
+    if (!qn_vec3_is_finite(place) || !(max_distance >= 0))
+        return QN_ERROR_ARGUMENT;
+    QN_PICK(bvh->simd, qn_bvh_closest_place)(bvh, place, max_distance, hit);
+    return QN_OK;
+}
+
+typedef struct closest_job {
+    const qn_bvh *bvh;
+    const qn_vec3 *points;
+    const int32_t *order;
+    qn_hit *hits;
+    int32_t count;
+    float max_distance;
+} closest_job;
+
+static void closest_chunk(void *user, qn_chunk chunk)
+{
+    const closest_job job = *(const closest_job *)user;
+    for (int32_t i = chunk.begin; i < chunk.end; i++) {
+        int32_t query = job.order ? job.order[i] : i;
+        if (job.order && i + QUERIES_AHEAD < job.count) {
+            __builtin_prefetch(job.points + job.order[i + QUERIES_AHEAD]);
+            qn_prefetch(job.hits + job.order[i + QUERIES_AHEAD], 2);
+        }
+        QN_PICK(job.bvh->simd, qn_bvh_closest_place)(job.bvh, job.points[query], job.max_distance, &job.hits[query]);
+    }
+}
+
+qn_status qn_bvh_closest_many(qn_context *ctx, const qn_bvh *bvh, const float *points, int32_t count,
+                              float max_distance, qn_hit *hits)
+{
+    QN_ENTER(ctx);
+    if (!(max_distance >= 0))
+        return qn_fail(ctx, QN_ERROR_ARGUMENT, "max_distance must be zero or more");
+    QN_TRY(qn_batch_check(ctx, "point", points, sizeof(qn_vec3), 3, count));
+    closest_job job = {bvh, (const qn_vec3 *)points, NULL, hits, count, max_distance};
+    QN_TRY(qn_batch_order(ctx, points, sizeof(qn_vec3), count, &job.order));
+    return qn_parallel_for(ctx, count, QUERIES_PER_CHUNK, closest_chunk, &job);
+}

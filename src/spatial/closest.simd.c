@@ -1,0 +1,204 @@
+/* The closest place: depth first, nearest branch first. Boxes and filters never hide an item that is as near as the
+ * best so far, so the answer does not depend on the tree. */
+#include "spatial/closest.h"
+#include "spatial/point_triangle.h"
+
+#include <float.h>
+
+typedef struct search {
+    const qn_bvh *bvh;
+    qn_vec3 point;
+    double distance; /* until there is a slot, the limit */
+    double weights[3];
+    int32_t slot; /* -1 for none */
+
+    /* Floats see lengths times `scale`, a power of two that keeps the squares that matter in range. */
+    float scale, limit;
+    bool rescaled; /* so the walk starts again */
+} search;
+
+/* Sets the limit from the distance. `detail` is the length that floats must still be able to square. */
+QN_INLINE void tighten(search *s, double detail)
+{
+    if ((detail > 0 && detail * s->scale < 0x1p-16) || (s->slot >= 0 && s->distance * s->scale > 0x1p16)) {
+        int exponent;
+        frexp(detail * s->scale < 1 ? detail : s->distance, &exponent);
+        float scale = ldexpf(1, QN_MIN(QN_MAX(-exponent, -126), 126));
+        s->rescaled |= scale != s->scale;
+        s->scale = scale;
+    }
+    double limit = s->distance * s->scale;
+    s->limit = limit < 0x1p30 ? (float)(limit * (1 + 0x1p-20) + 0x1p-50) : INFINITY;
+}
+
+/* Drops the last bits, which are noise, so that faces in one plane tie. */
+QN_INLINE double settled_root(double squared)
+{
+    double root = sqrt(squared);
+    uint64_t bits;
+    memcpy(&bits, &root, sizeof bits);
+    bits = (bits + 0x80) & ~(uint64_t)0xff;
+    memcpy(&root, &bits, sizeof bits);
+    return root;
+}
+
+QN_INLINE qn_vec3 clamped(qn_vec3 p, qn_vec3 low, qn_vec3 high)
+{
+    return (qn_vec3){QN_MIN(QN_MAX(p.x, low.x), high.x), QN_MIN(QN_MAX(p.y, low.y), high.y),
+                     QN_MIN(QN_MAX(p.z, low.z), high.z)};
+}
+
+static void decide(search *s, int32_t slot)
+{
+    const qn_bvh *bvh = s->bvh;
+    const int32_t *points = bvh->slot_points + 3 * (size_t)slot, *items = bvh->hierarchy->items;
+    qn_vec3 a = bvh->positions[points[0]], b = bvh->positions[points[1]], c = bvh->positions[points[2]];
+    if (bvh->holds_boxes) {
+        if (a.x > b.x || a.y > b.y || a.z > b.z)
+            return;
+        a = b = c = clamped(s->point, a, b);
+    }
+    qn_nearest_place place = qn_nearest_on_triangle(s->point, a, b, c);
+    double distance = settled_root(place.squared_distance);
+    if (distance > s->distance || (distance == s->distance && s->slot >= 0 && items[slot] >= items[s->slot]))
+        return;
+    __builtin_prefetch(items + slot);
+    s->distance = distance;
+    s->slot = slot;
+    memcpy(s->weights, place.weights, sizeof s->weights);
+    tighten(s, distance + fabs((double)a.x - b.x) + fabs((double)a.y - b.y) + fabs((double)a.z - b.z));
+}
+
+/* Eight lengths in a queue. Each has its lane in its last bits, and is infinite once it has left. */
+
+static const qn_i8 lanes = {0, 1, 2, 3, 4, 5, 6, 7};
+
+/* Rounds down. What is not a number counts as zero. */
+QN_INLINE qn_f8 queue_of(qn_f8 lengths, qn_i8 used)
+{
+    qn_i8 bits = (qn_i8)qn_f8_min(qn_f8_max(lengths, qn_f8_splat(0x1p-120F)), qn_f8_splat(FLT_MAX));
+    return qn_f8_select(used, (qn_f8)(((bits & -QN_LANES) - QN_LANES) | lanes), qn_f8_splat(INFINITY));
+}
+
+/* The lane of the least, or -1 if that is not under `limit`. */
+QN_INLINE int32_t take_least(qn_f8 *queue, float limit)
+{
+    qn_f4 least = qn_f4_min(qn_f8_low(*queue), qn_f8_high(*queue));
+    least = qn_f4_min(least, __builtin_shufflevector(least, least, 2, 3, 0, 1));
+    least = qn_f4_min(least, __builtin_shufflevector(least, least, 1, 0, 3, 2));
+    if (!(least[0] < limit))
+        return -1;
+    *queue = qn_f8_select(qn_f8_equal(*queue, qn_f8_join(least, least)), qn_f8_splat(INFINITY), *queue);
+    return ((qn_i4)least)[0] & (QN_LANES - 1);
+}
+
+/* From the point to eight boxes, squared. */
+QN_INLINE qn_f8 squared_gaps(const search *s, qn_v8 low, qn_v8 high)
+{
+    qn_v8 point = qn_v8_splat(s->point);
+    qn_v8 inside = {qn_f8_min(qn_f8_max(point.x, low.x), high.x), qn_f8_min(qn_f8_max(point.y, low.y), high.y),
+                    qn_f8_min(qn_f8_max(point.z, low.z), high.z)};
+    qn_v8 gap = qn_v8_scale(qn_v8_sub(inside, point), qn_f8_splat(s->scale));
+    return qn_v8_dot(gap, gap);
+}
+
+QN_INLINE qn_v8 corners_of(const search *s, const int32_t *points)
+{
+    return qn_v8_scale(qn_v8_sub(qn_v8_gather(s->bvh->positions, points, 3), qn_v8_splat(s->point)),
+                       qn_f8_splat(s->scale));
+}
+
+QN_INLINE void visit_leaf(search *s, qn_link leaf)
+{
+    const qn_bvh *bvh = s->bvh;
+    qn_range slots = qn_leaf_slots(leaf);
+    const int32_t *points = bvh->slot_points + 3 * (size_t)slots.begin;
+    qn_i8 used = qn_i8_less(lanes, qn_i8_splat(slots.end - slots.begin));
+    qn_f8 bounds;
+    if (bvh->holds_boxes) {
+        qn_v8 low = qn_v8_gather(bvh->positions, points, 3), high = qn_v8_gather(bvh->positions, points + 1, 3);
+        bounds = qn_f8_sqrt(squared_gaps(s, low, high));
+    } else {
+        /* From afar, the way to a triangle's middle is nearly that to its nearest place, and most leaves end here. */
+        qn_triangles8 t = {corners_of(s, points), corners_of(s, points + 1), corners_of(s, points + 2)};
+        bounds = qn_distance_at_least(&t, qn_v8_add(qn_v8_add(t.a, t.b), t.c));
+        used &= ~qn_f8_less(qn_f8_splat(s->limit), bounds);
+        if (!qn_i8_bits(used))
+            return;
+        bounds = qn_distance_at_least(&t, qn_toward_nearest(&t));
+    }
+    qn_f8 queue = queue_of(bounds, used);
+    for (int32_t lane; !s->rescaled && (lane = take_least(&queue, s->limit)) >= 0;)
+        decide(s, slots.begin + lane);
+}
+
+/* Queues a node's branches by their squared distance. */
+QN_INLINE qn_f8 open_node(const search *s, int32_t node)
+{
+    const qn_bvh *bvh = s->bvh;
+    const qn_f8 *low = bvh->boxes[node].planes[0], *high = bvh->boxes[node].planes[1];
+    qn_f8 gaps = squared_gaps(s, (qn_v8){low[0], low[1], low[2]}, (qn_v8){high[0], high[1], high[2]});
+    qn_prefetch_leaves(bvh, node);
+    return queue_of(gaps, ~qn_i8_equal(qn_i8_load(bvh->hierarchy->links + node), qn_i8_splat(0)));
+}
+
+static void walk(search *s)
+{
+    const qn_links *links = s->bvh->hierarchy->links;
+    qn_f8 queues[QN_TREE_DEPTH], queue = open_node(s, 0);
+    int32_t nodes[QN_TREE_DEPTH], node = 0, depth = 0;
+    for (s->rescaled = false; !s->rescaled;) {
+        int32_t lane = take_least(&queue, s->limit * s->limit);
+        if (lane < 0) {
+            if (depth-- == 0)
+                return;
+            queue = queues[depth];
+            node = nodes[depth];
+        } else if (links[node].to[lane] < 0) {
+            visit_leaf(s, links[node].to[lane]);
+        } else {
+            queues[depth] = queue;
+            nodes[depth++] = node;
+            node = links[node].to[lane];
+            queue = open_node(s, node);
+        }
+    }
+}
+
+static void describe(const search *s, qn_hit *hit)
+{
+    const qn_bvh *bvh = s->bvh;
+    const int32_t *points = bvh->slot_points + 3 * (size_t)s->slot;
+    int32_t item = bvh->hierarchy->items[s->slot];
+    *hit = (qn_hit){.prim = qn_bvh_prim(bvh, item), .distance = (float)s->distance, .vertices = {-1, -1, -1}};
+    qn_vec3 position;
+    if (bvh->holds_boxes) {
+        position = clamped(s->point, bvh->positions[points[0]], bvh->positions[points[1]]);
+    } else {
+        qn_dvec3 sum = {0};
+        for (int32_t i = 0; i < 3; i++) {
+            qn_vec3 corner = bvh->positions[points[i]];
+            double weight = s->weights[i];
+            sum = qn_dvec3_add(sum, (qn_dvec3){weight * corner.x, weight * corner.y, weight * corner.z});
+            hit->vertices[i] = qn_bvh_vertex(bvh, item, i);
+            hit->weights[i] = (float)weight;
+        }
+        position = (qn_vec3){(float)sum.x, (float)sum.y, (float)sum.z};
+    }
+    memcpy(hit->position, &position, sizeof position);
+}
+
+void QN_KERNEL(qn_bvh_closest_place)(const qn_bvh *bvh, qn_vec3 point, float max_distance, qn_hit *hit)
+{
+    float reach = max_distance > 0 ? QN_MIN(max_distance, FLT_MAX) : FLT_MAX;
+    /* A little further, for the distances that round to the reach. */
+    search s = {.bvh = bvh, .point = point, .distance = reach * (1 + 0x1p-23) + FLT_TRUE_MIN, .slot = -1, .scale = 1};
+    tighten(&s, s.distance);
+    do
+        walk(&s);
+    while (s.rescaled);
+    if (s.slot >= 0 && (float)s.distance <= reach)
+        describe(&s, hit);
+    else
+        *hit = (qn_hit){.prim = -1, .vertices = {-1, -1, -1}};
+}
