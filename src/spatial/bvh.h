@@ -25,6 +25,7 @@ struct qn_bvh {
     int32_t *item_prims;  /* per item; null if each is its own primitive */
     const int32_t *item_vertices; /* three per item, inside the block `vertex_owner`; null if they count up from 0 */
     void *vertex_owner;
+    qn_link *stand_ins; /* per node that holds only copies of one item, a leaf of the lowest, or else 0; may be null */
     int32_t point_count;
     bool holds_boxes;  /* then an item's three points are its lowest corner, and its highest twice */
     int32_t box_count; /* with the empty ones, which are not items */
@@ -56,7 +57,10 @@ qn_status qn_bvh_blank(qn_context *ctx, qn_bvh **bvh);
 /* Whether refitting has made queries so slow that building anew pays. */
 bool qn_bvh_is_worn(const qn_bvh *bvh);
 
-/* Sets `boxes`, `bounds` and `cost` from the rest. */
+/* The part of fitting that sets `stand_ins`, for a tree that is not empty. */
+qn_status qn_bvh_find_piles(qn_context *ctx, qn_bvh *bvh);
+
+/* Sets `boxes`, `bounds`, `cost` and `stand_ins` from the rest. */
 QN_DECLARE_KERNEL(qn_status, qn_bvh_fit, (qn_context * ctx, qn_bvh *bvh));
 
 /* Why a ray cannot be cast, or null. */

@@ -53,11 +53,8 @@ static void decide(search *s, int32_t slot)
     const qn_bvh *bvh = s->bvh;
     const int32_t *points = bvh->slot_points + 3 * (size_t)slot, *items = bvh->hierarchy->items;
     qn_vec3 a = bvh->positions[points[0]], b = bvh->positions[points[1]], c = bvh->positions[points[2]];
-    if (bvh->holds_boxes) {
-        if (a.x > b.x || a.y > b.y || a.z > b.z)
-            return;
+    if (bvh->holds_boxes)
         a = b = c = clamped(s->point, a, b);
-    }
     qn_nearest_place place = qn_nearest_on_triangle(s->point, a, b, c);
     double distance = settled_root(place.squared_distance);
     if (distance > s->distance || (distance == s->distance && s->slot >= 0 && items[slot] >= items[s->slot]))
@@ -145,6 +142,7 @@ QN_INLINE qn_f8 open_node(const search *s, int32_t node)
 static void walk(search *s)
 {
     const qn_links *links = s->bvh->hierarchy->links;
+    const qn_link *stand_ins = s->bvh->stand_ins;
     qn_f8 queues[QN_TREE_DEPTH], queue = open_node(s, 0);
     int32_t nodes[QN_TREE_DEPTH], node = 0, depth = 0;
     for (s->rescaled = false; !s->rescaled;) {
@@ -154,12 +152,17 @@ static void walk(search *s)
                 return;
             queue = queues[depth];
             node = nodes[depth];
-        } else if (links[node].to[lane] < 0) {
-            visit_leaf(s, links[node].to[lane]);
+            continue;
+        }
+        qn_link link = links[node].to[lane];
+        if (stand_ins && link > 0 && stand_ins[link])
+            link = stand_ins[link];
+        if (link < 0) {
+            visit_leaf(s, link);
         } else {
             queues[depth] = queue;
             nodes[depth++] = node;
-            node = links[node].to[lane];
+            node = link;
             queue = open_node(s, node);
         }
     }

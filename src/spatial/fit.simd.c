@@ -9,6 +9,7 @@ typedef struct fit_job {
     qn_bvh *bvh;
     qn_box4 *hulls;      /* per node, the box round its branches */
     qn_tree_cost *costs; /* per bough */
+    atomic_bool piled;   /* some node's first two branches are each as large as it is */
 } fit_job;
 
 QN_INLINE qn_box4 no_box(void)
@@ -19,6 +20,11 @@ QN_INLINE qn_box4 no_box(void)
 QN_INLINE qn_box4 unite(qn_box4 a, qn_box4 b)
 {
     return (qn_box4){qn_f4_min(a.low, b.low), qn_f4_max(a.high, b.high)};
+}
+
+QN_INLINE bool same_box(qn_box4 a, qn_box4 b)
+{
+    return (qn_i4_bits((a.low == b.low) & (a.high == b.high)) & 7) == 7;
 }
 
 /* A short leaf repeats its last triangle, which is cheaper than a loop whose length cannot be predicted. */
@@ -68,7 +74,7 @@ QN_INLINE double area_of(qn_box4 box)
 }
 
 /* The children of these nodes are among them, or fitted already. The overall cost is not yet divided by the root's. */
-static qn_tree_cost fit_nodes(const fit_job *job, qn_range nodes)
+static qn_tree_cost fit_nodes(fit_job *job, qn_range nodes)
 {
     const qn_bvh *bvh = job->bvh;
     qn_tree_cost cost = {0};
@@ -90,13 +96,15 @@ static qn_tree_cost fit_nodes(const fit_job *job, qn_range nodes)
         job->hulls[node] = hull;
         cost.overall += area;
         cost.local += area > 0 ? area / area_of(hull) : 0;
+        if (same_box(branches[0], hull) && same_box(branches[1], hull) && links[1] != 0)
+            atomic_store_explicit(&job->piled, true, memory_order_relaxed);
     }
     return cost;
 }
 
 static void fit_bough(void *user, qn_chunk chunk)
 {
-    const fit_job *job = user;
+    fit_job *job = user;
     const int32_t *boughs = job->bvh->hierarchy->boughs;
     job->costs[chunk.index] = fit_nodes(job, (qn_range){boughs[chunk.index], boughs[chunk.index + 1]});
 }
@@ -117,5 +125,6 @@ qn_status QN_KERNEL(qn_bvh_fit)(qn_context *ctx, qn_bvh *bvh)
     bvh->cost = (qn_tree_cost){cost.overall > 0 ? cost.overall / area_of(job.hulls[0]) : 0, cost.local};
     memcpy(bvh->bounds.min, &job.hulls[0].low, sizeof bvh->bounds.min);
     memcpy(bvh->bounds.max, &job.hulls[0].high, sizeof bvh->bounds.max);
-    return QN_OK;
+    QN_REPLACE(bvh->stand_ins, NULL);
+    return job.piled ? qn_bvh_find_piles(ctx, bvh) : QN_OK;
 }
