@@ -26,6 +26,8 @@
     X(bvh_refit) \
     X(rays_coherent) \
     X(rays_random) \
+    X(closest_point) \
+    X(closest_point_near) \
     X(fuse) \
     X(scatter) \
     X(kd_build) \

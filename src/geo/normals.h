@@ -30,6 +30,9 @@ qn_status qn_default_normals(qn_context *ctx, const qn_snapshot *geo, const qn_s
  * around the faces that changed shape. Corners that differed before stay apart. */
 qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved);
 
+/* The same, after each of those points has gone its own way. */
+qn_status qn_refresh_deformed_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved);
+
 /* The same for the `N` of one domain, at the points in a mask. Those that are on no face are cleared from it. */
 qn_status qn_refresh_normals_at(qn_context *ctx, qn_snapshot *geo, qn_domain domain, uint8_t *points);
 

@@ -1,4 +1,5 @@
-/* Spatial queries on a snapshot: the cached tree over its triangles and segments, and hits in terms of its primitives. */
+/* Spatial queries on a snapshot: the cached tree over its triangles and segments, and hits in terms of its primitives.
+ */
 #include "quoin/query.h"
 
 #include "geo/triangles.h"

@@ -8,6 +8,7 @@
 typedef struct refresh_job {
     const qn_topology *topology;
     const uint8_t *moved;
+    bool as_one;   /* so a face keeps its shape if all of its points moved */
     uint8_t *bent; /* per primitive */
     const qn_vec3 *old;
     int32_t *shells;
@@ -22,7 +23,7 @@ static void find_bent_faces(void *user, qn_chunk chunk)
         int32_t moved = 0;
         for (int32_t v = face.begin; v < face.end; v++)
             moved += job->moved[t->vertex_points[v]];
-        job->bent[prim] = moved > 0 && moved < face.end - face.begin && !qn_prim_is_open(t, prim);
+        job->bent[prim] = moved > 0 && !(job->as_one && moved == face.end - face.begin) && !qn_prim_is_open(t, prim);
     }
 }
 
@@ -63,12 +64,12 @@ static qn_status refresh(qn_context *ctx, const qn_snapshot *geo, qn_domain from
     return qn_copy_members(ctx, &normals->values, fresh, stale);
 }
 
-qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved)
+static qn_status refresh_domains(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved, bool as_one)
 {
     if (!qn_lookup_attrib(geo, "N"))
         return QN_OK;
     QN_SCRATCH_SCOPE(ctx);
-    refresh_job job = {.topology = geo->topology, .moved = moved};
+    refresh_job job = {.topology = geo->topology, .moved = moved, .as_one = as_one};
     QN_SCRATCH(ctx, job.bent, geo->topology->prim_count);
     QN_TRY(qn_parallel_for(ctx, geo->topology->prim_count, QN_GRAIN, find_bent_faces, &job));
     bool any_bent = memchr(job.bent, 1, (size_t)geo->topology->prim_count);
@@ -79,6 +80,16 @@ qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *m
             QN_TRY(refresh(ctx, geo, QN_PRIM, job.bent, normals));
     }
     return QN_OK;
+}
+
+qn_status qn_refresh_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved)
+{
+    return refresh_domains(ctx, geo, moved, true);
+}
+
+qn_status qn_refresh_deformed_normals(qn_context *ctx, qn_snapshot *geo, const uint8_t *moved)
+{
+    return refresh_domains(ctx, geo, moved, false);
 }
 
 qn_status qn_refresh_normals_at(qn_context *ctx, qn_snapshot *geo, qn_domain domain, uint8_t *points)

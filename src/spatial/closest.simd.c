@@ -2,6 +2,7 @@
  * best so far, so the answer does not depend on the tree. */
 #include "spatial/closest.h"
 #include "spatial/point_triangle.h"
+#include "spatial/ray_hit.h"
 
 #include <float.h>
 
@@ -51,7 +52,7 @@ QN_INLINE qn_vec3 clamped(qn_vec3 p, qn_vec3 low, qn_vec3 high)
 static void decide(search *s, int32_t slot)
 {
     const qn_bvh *bvh = s->bvh;
-    const int32_t *points = bvh->slot_points + 3 * (size_t)slot, *items = bvh->hierarchy->items;
+    const int32_t *points = qn_slot_points(bvh, slot), *items = bvh->hierarchy->items;
     qn_vec3 a = bvh->positions[points[0]], b = bvh->positions[points[1]], c = bvh->positions[points[2]];
     if (bvh->holds_boxes)
         a = b = c = clamped(s->point, a, b);
@@ -109,7 +110,7 @@ QN_INLINE void visit_leaf(search *s, qn_link leaf)
 {
     const qn_bvh *bvh = s->bvh;
     qn_range slots = qn_leaf_slots(leaf);
-    const int32_t *points = bvh->slot_points + 3 * (size_t)slots.begin;
+    const int32_t *points = qn_slot_points(bvh, slots.begin);
     qn_i8 used = qn_i8_less(lanes, qn_i8_splat(slots.end - slots.begin));
     qn_f8 bounds;
     if (bvh->holds_boxes) {
@@ -171,24 +172,16 @@ static void walk(search *s)
 static void describe(const search *s, qn_hit *hit)
 {
     const qn_bvh *bvh = s->bvh;
-    const int32_t *points = bvh->slot_points + 3 * (size_t)s->slot;
-    int32_t item = bvh->hierarchy->items[s->slot];
-    *hit = (qn_hit){.prim = qn_bvh_prim(bvh, item), .distance = (float)s->distance, .vertices = {-1, -1, -1}};
-    qn_vec3 position;
-    if (bvh->holds_boxes) {
-        position = clamped(s->point, bvh->positions[points[0]], bvh->positions[points[1]]);
-    } else {
-        qn_dvec3 sum = {0};
-        for (int32_t i = 0; i < 3; i++) {
-            qn_vec3 corner = bvh->positions[points[i]];
-            double weight = s->weights[i];
-            sum = qn_dvec3_add(sum, (qn_dvec3){weight * corner.x, weight * corner.y, weight * corner.z});
-            hit->vertices[i] = qn_bvh_vertex(bvh, item, i);
-            hit->weights[i] = (float)weight;
-        }
-        position = (qn_vec3){(float)sum.x, (float)sum.y, (float)sum.z};
+    if (s->slot < 0 || !bvh->holds_boxes) {
+        const double *w = s->weights;
+        qn_describe_hit(
+            bvh, &(qn_nearest_hit){{.weights = {w[0], w[1], w[2]}, .distance = (float)s->distance}, s->slot}, hit);
+        return;
     }
-    memcpy(hit->position, &position, sizeof position);
+    const int32_t *points = qn_slot_points(bvh, s->slot);
+    qn_vec3 p = clamped(s->point, bvh->positions[points[0]], bvh->positions[points[1]]);
+    *hit = (qn_hit){
+        qn_bvh_prim(bvh, bvh->hierarchy->items[s->slot]), (float)s->distance, {p.x, p.y, p.z}, {-1, -1, -1}, {0}};
 }
 
 void QN_KERNEL(qn_bvh_closest_place)(const qn_bvh *bvh, qn_vec3 point, float max_distance, qn_hit *hit)
@@ -200,8 +193,6 @@ void QN_KERNEL(qn_bvh_closest_place)(const qn_bvh *bvh, qn_vec3 point, float max
     do
         walk(&s);
     while (s.rescaled);
-    if (s.slot >= 0 && (float)s.distance <= reach)
-        describe(&s, hit);
-    else
-        *hit = (qn_hit){.prim = -1, .vertices = {-1, -1, -1}};
+    s.slot = (float)s.distance <= reach ? s.slot : -1;
+    describe(&s, hit);
 }

@@ -116,7 +116,19 @@ static void bad_questions_are_refused(void **state)
 /* Seeded properties */
 
 enum { TRIANGLES = 700, QUERIES = 200, MANY = 9000 };
-typedef enum shape { SCATTERED, CLUSTERS, ALL_SCALES, LATTICE, SLIVERS, SEGMENTS, PILES, FAR, TINY, VAST, SHAPES } shape;
+typedef enum shape {
+    SCATTERED,
+    CLUSTERS,
+    ALL_SCALES,
+    LATTICE,
+    SLIVERS,
+    SEGMENTS,
+    PILES,
+    FAR,
+    TINY,
+    VAST,
+    SHAPES
+} shape;
 
 static float soup[3 * TRIANGLES][3], places[MANY][3];
 static int32_t counting[3 * TRIANGLES];
@@ -192,7 +204,8 @@ static void assert_equals_brute_force(qn_context *ctx, shape kind)
             double on_edge = distance_to(places[i], corners[i % 3], corners[(i + 1) % 3], i % 5 / 4.0);
             bool ties_exactly = kind == LATTICE || kind == PILES;
             if (answers[i].prim < 0 || alone.distance < answers[i].distance ||
-                alone.distance > on_edge * (1 + 1e-6) + 1e-14 * distance_to(corners[0], corners[1], corners[2], 0.5) + 1e-45 ||
+                alone.distance >
+                    on_edge * (1 + 1e-6) + 1e-14 * distance_to(corners[0], corners[1], corners[2], 0.5) + 1e-45 ||
                 (ties_exactly && alone.distance == answers[i].distance && triangle < answers[i].prim))
                 fail_msg("shape %d, place %d, triangle %d", kind, i, triangle);
             if (triangle == answers[i].prim) {
@@ -232,7 +245,8 @@ static void a_batch_equals_single_queries_on_a_tree_of_another_shape(void **stat
 
 static void a_pile_of_faces_in_one_place_is_one_face(void **state)
 {
-    const qn_bvh *bvh = cooked_tree(*state, "merge(box(center: 9), grid(rows: 300, columns: 300) | transform(scale: 0))");
+    const qn_bvh *bvh =
+        cooked_tree(*state, "merge(box(center: 9), grid(rows: 300, columns: 300) | transform(scale: 0))");
     make_soup(SCATTERED, MANY);
     assert_ok(*state, qn_bvh_closest_many(*state, bvh, places[0], MANY, 2, answers));
     for (int32_t i = 0; i < MANY; i += 4)
