@@ -403,6 +403,71 @@ static inline qn_status qn_run_pick(qn_context *ctx, qn_snapshot **geo, const qn
     return qn_op_run(ctx, qn_op_find(ctx, "pick"), geo, NULL, 0, args);
 }
 
+typedef struct qn_ray_params {
+    /* Pattern of the points to move; empty for all. */
+    const char *group;
+    /* Along `direction`, to the nearest place, or along each point's normal. One of "project", "nearest" or "normal".
+     */
+    const char *mode;
+    /* Which way to project; any length but zero. */
+    float direction[3];
+    /* Look backwards too, and take the nearer hit. */
+    int32_t both_ways;
+    /* How far to look. By default there is no limit. */
+    const float *max_distance;
+} qn_ray_params;
+
+static inline qn_ray_params qn_ray_defaults(void)
+{
+    qn_ray_params params = {NULL, NULL, {0, -1, 0}, 0, NULL};
+    return params;
+}
+
+/* Moves points onto the second input. Sets the point attributes hit_prim and hit_distance; a point that misses stays
+ * where it is, with -1 and 0. */
+static inline qn_status qn_run_ray(qn_context *ctx, qn_snapshot **geo, const qn_snapshot *const *others,
+                                   int32_t other_count, const qn_ray_params *params)
+{
+    const qn_ray_params defaults = qn_ray_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),       qn_arg(QN_STRING, 1, params->mode),
+        qn_arg(QN_FLOAT3, 1, params->direction),   qn_arg(QN_INT, 1, &params->both_ways),
+        qn_arg(QN_FLOAT, 1, params->max_distance),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "ray"), geo, others, other_count, args);
+}
+
+typedef struct qn_attrib_transfer_params {
+    /* The attributes to copy, with wildcards; `^name` leaves one out. Required. */
+    const char *names;
+    /* Where they land. One of "point", "vertex", "prim" or "detail". */
+    const char *domain;
+    /* How far to look. By default there is no limit. */
+    const float *max_distance;
+} qn_attrib_transfer_params;
+
+static inline qn_attrib_transfer_params qn_attrib_transfer_defaults(void)
+{
+    qn_attrib_transfer_params params = {NULL, NULL, NULL};
+    return params;
+}
+
+/* Copies attributes from the nearest place on the second input. Floats blend; integers and strings come from the
+ * nearest corner. What is out of reach keeps its value. */
+static inline qn_status qn_run_attrib_transfer(qn_context *ctx, qn_snapshot **geo, const qn_snapshot *const *others,
+                                               int32_t other_count, const qn_attrib_transfer_params *params)
+{
+    const qn_attrib_transfer_params defaults = qn_attrib_transfer_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->names),
+        qn_arg(QN_STRING, 1, params->domain),
+        qn_arg(QN_FLOAT, 1, params->max_distance),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "attrib_transfer"), geo, others, other_count, args);
+}
+
 typedef struct qn_neighbours_params {
     /* The most that a point lists. */
     int32_t count;

@@ -19,6 +19,8 @@
     X(attrib_create) \
     X(group) \
     X(pick) \
+    X(ray) \
+    X(attrib_transfer) \
     X(neighbours) \
     X(triangulate) \
     X(fuse) \
