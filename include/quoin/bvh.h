@@ -28,7 +28,8 @@ QN_API qn_status qn_bvh_create(qn_context *ctx, const qn_triangle_mesh *mesh, qn
 QN_API qn_status qn_bvh_refit(qn_context *ctx, qn_bvh **bvh, const qn_triangle_mesh *mesh);
 
 /* A tree whose primitive i is the solid box i. Every query works on it; a hit has no vertices (-1) and no weights. An
- * empty box is never found. Fails with QN_ERROR_GEOMETRY if another is not finite. */
+ * empty box is never found. Fails with QN_ERROR_GEOMETRY if another is not finite. A refit takes as many boxes as
+ * before, and builds anew if other ones are empty. */
 QN_API qn_status qn_bvh_create_boxes(qn_context *ctx, const qn_box *boxes, int32_t count, qn_bvh **bvh);
 QN_API qn_status qn_bvh_refit_boxes(qn_context *ctx, qn_bvh **bvh, const qn_box *boxes, int32_t count);
 
@@ -80,7 +81,8 @@ QN_API qn_status qn_bvh_closest(const qn_bvh *bvh, const float point[3], float m
 QN_API qn_status qn_bvh_closest_many(qn_context *ctx, const qn_bvh *bvh, const float *points, int32_t count,
                                      float max_distance, qn_hit *hits);
 
-/* Overlaps. They test the primitives themselves, not their bounds. */
+/* Overlaps. They test the primitives themselves, not their bounds. An empty box finds nothing, and a negative radius is
+ * an error. */
 
 /* Six planes. A point p is inside if a * p.x + b * p.y + c * p.z + d >= 0 for each; one of zeros leaves out nothing. */
 typedef struct qn_frustum {
@@ -96,5 +98,25 @@ QN_API qn_status qn_bvh_overlap_sphere_many(qn_context *ctx, const qn_bvh *bvh, 
                                             qn_lists **lists);
 QN_API qn_status qn_bvh_overlap_frustum_many(qn_context *ctx, const qn_bvh *bvh, const qn_frustum *frusta,
                                              int32_t count, qn_lists **lists);
+
+/* Pairs */
+
+typedef struct qn_pair {
+    int32_t first, second;
+} qn_pair;
+
+/* Finds every primitive of `a` and primitive of `b` that have a point in common. Either tree may hold triangles or
+ * boxes, and the test is exact. Pairs come ascending by `first`, which is of `a`, and then by `second`, each once.
+ *
+ * If `b` is null, finds the pairs of different primitives in `a`, with the lower one first. Neighbours in a mesh touch,
+ * so they are among them. Room is treated as in qn_found. */
+QN_API qn_status qn_bvh_pairs(const qn_bvh *a, const qn_bvh *b, qn_pair *pairs, int32_t capacity, int32_t *count);
+
+/* The same on the context's threads. It gives one list, whose items are qn_pair. */
+QN_API qn_status qn_bvh_pairs_threaded(qn_context *ctx, const qn_bvh *a, const qn_bvh *b, qn_lists **lists);
+
+/* For people to look at: list d holds the qn_box of each node and leaf at depth d, and list 0 the bounds. There is a
+ * list for each depth that has any, up to `max_depth`, so an empty tree has none. */
+QN_API qn_status qn_bvh_boxes(qn_context *ctx, const qn_bvh *bvh, int32_t max_depth, qn_lists **lists);
 
 #endif

@@ -21,4 +21,8 @@ QN_API qn_status qn_snapshot_bvh(qn_context *ctx, const qn_snapshot *geo, const 
  * shares. Fails with QN_ERROR_GEOMETRY if a position is not finite. */
 QN_API qn_status qn_snapshot_kd_tree(qn_context *ctx, const qn_snapshot *geo, const qn_kd_tree **tree);
 
+/* Draws lists of finite boxes, such as qn_bvh_boxes() gives. Each box becomes eight points and four polylines, whose
+ * attribute `depth` is the number of its list. */
+QN_API qn_status qn_snapshot_from_boxes(qn_context *ctx, const qn_lists *boxes, qn_snapshot **geo);
+
 #endif

@@ -76,40 +76,62 @@ static void sort_by_rank(int32_t *numbers, int32_t count)
     }
 }
 
-/* Moves the numbers with `bit` clear to the front, and returns how many they are. */
-static int32_t split_on_bit(int32_t *numbers, int32_t count, int32_t bit)
+static void sort_few_pairs(int32_t *numbers, int32_t count)
+{
+    uint64_t keys[FEW];
+    for (int32_t i = 0; i < count; i++)
+        keys[i] = qn_key_at(numbers, i, 2);
+    insertion_sort(keys, count);
+    for (int32_t i = 0; i < count; i++)
+        qn_put_key(numbers, i, 2, keys[i]);
+}
+
+/* Moves the items with `bit` clear to the front, and returns how many they are. */
+QN_INLINE int32_t split_on_bit(int32_t *numbers, int32_t count, int32_t width, uint64_t bit)
 {
     int32_t clear = 0;
     for (int32_t i = 0; i < count; i++) {
-        int32_t number = numbers[i];
-        numbers[i] = numbers[clear];
-        numbers[clear] = number;
-        clear += !(number & bit);
+        uint64_t key = qn_key_at(numbers, i, width);
+        qn_put_key(numbers, i, width, qn_key_at(numbers, clear, width));
+        qn_put_key(numbers, clear, width, key);
+        clear += !(key & bit);
     }
     return clear;
 }
 
-void qn_sort_in_place(int32_t *numbers, int32_t count)
+QN_INLINE void sort_in_place(int32_t *numbers, int32_t count, int32_t width)
 {
-    /* Each split uses up a bit, so the parts that wait are fewer than the bits of a number. */
-    qn_range waiting[32];
+    /* Each split uses up a bit, so the parts that wait are fewer than the bits of a key. */
+    qn_range waiting[64];
     waiting[0] = (qn_range){0, count};
     for (int32_t top = 1; top > 0;) {
         qn_range part = waiting[--top];
-        int32_t size = part.end - part.begin, varying = 0;
+        int32_t size = part.end - part.begin;
         if (size < 2)
             continue;
-        int32_t *first = numbers + part.begin;
+        int32_t *first = numbers + (ptrdiff_t)part.begin * width;
         if (size <= FEW) {
-            sort_by_rank(first, size);
+            (width == 1 ? sort_by_rank : sort_few_pairs)(first, size);
             continue;
         }
+        uint64_t varying = 0;
         for (int32_t i = 1; i < size; i++)
-            varying |= first[i] ^ first[0];
+            varying |= qn_key_at(first, i, width) ^ qn_key_at(first, 0, width);
         if (varying) {
-            int32_t middle = part.begin + split_on_bit(first, size, 1 << (31 - __builtin_clz((uint32_t)varying)));
+            int32_t middle =
+                part.begin + split_on_bit(first, size, width, (uint64_t)1 << (63 - __builtin_clzll(varying)));
             waiting[top++] = (qn_range){middle, part.end};
             waiting[top++] = (qn_range){part.begin, middle};
         }
     }
+}
+
+void qn_sort_in_place(int32_t *numbers, int32_t count)
+{
+    sort_in_place(numbers, count, 1);
+}
+
+void qn_sort_pairs_in_place(int32_t *numbers, int32_t count)
+{
+    sort_in_place(numbers, count, 2);
 }

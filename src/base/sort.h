@@ -28,5 +28,22 @@ static inline uint64_t qn_pack_key(int32_t high, int32_t low)
     return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
 }
 
+/* Item i of an array of numbers from 0 up, as a key. An item is `width` numbers, which is 1 or 2. */
+QN_INLINE uint64_t qn_key_at(const int32_t *numbers, int32_t i, int32_t width)
+{
+    const int32_t *item = numbers + (ptrdiff_t)i * width;
+    return qn_pack_key(width == 2 ? item[0] : 0, item[width - 1]);
+}
+
+QN_INLINE void qn_put_key(int32_t *numbers, int32_t i, int32_t width, uint64_t key)
+{
+    int32_t *item = numbers + (ptrdiff_t)i * width;
+    item[0] = (int32_t)(key >> 32);
+    item[width - 1] = (int32_t)key;
+}
+
 /* Sorts numbers from 0 up, ascending, with no memory to spare and no recursion. */
 void qn_sort_in_place(int32_t *numbers, int32_t count);
+
+/* The same for `count` pairs of them, by the first and then the second. */
+void qn_sort_pairs_in_place(int32_t *numbers, int32_t count);

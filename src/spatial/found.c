@@ -1,24 +1,36 @@
 #include "spatial/found.h"
 
-#include "base/sort.h"
+QN_INLINE int32_t drop_repeats(int32_t *items, int32_t count, int32_t width)
+{
+    int32_t kept = 0;
+    uint64_t before = UINT64_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        uint64_t key = qn_key_at(items, i, width);
+        qn_put_key(items, kept, width, key);
+        kept += key != before;
+        before = key;
+    }
+    return kept;
+}
 
 static void settle(qn_gatherer *g)
 {
-    int32_t *items = g->found->items, kept = 0;
-    qn_sort_in_place(items, g->count);
-    for (int32_t i = 0; i < g->count; i++)
-        if (kept == 0 || items[i] != items[kept - 1])
-            items[kept++] = items[i];
-    g->count = g->settled = kept;
+    int32_t *items = g->found->items;
+    (g->of_pairs ? qn_sort_pairs_in_place : qn_sort_in_place)(items, g->count);
+    g->count = g->settled = g->of_pairs ? drop_repeats(items, g->count, 2) : drop_repeats(items, g->count, 1);
 }
 
-static bool is_settled(const qn_gatherer *g, int32_t item)
+static bool is_known(const qn_gatherer *g, uint64_t key)
 {
+    int32_t width = 1 + g->of_pairs;
+    if (g->count > 0 && qn_key_at(g->found->items, g->count - 1, width) == key)
+        return true;
     for (int32_t low = 0, high = g->settled; low < high;) {
         int32_t middle = low + (high - low) / 2;
-        if (g->found->items[middle] == item)
+        uint64_t there = qn_key_at(g->found->items, middle, width);
+        if (there == key)
             return true;
-        if (g->found->items[middle] < item)
+        if (there < key)
             low = middle + 1;
         else
             high = middle;
@@ -26,17 +38,21 @@ static bool is_settled(const qn_gatherer *g, int32_t item)
     return false;
 }
 
-void qn_gather_when_full(qn_gatherer *gatherer, int32_t item)
+/* Room may be taken up by repeats, as when both triangles of a quad are found. Once it has been full they are kept
+ * out, or a face of many triangles would fill it again and again. */
+void qn_gather_when_full(qn_gatherer *gatherer, uint64_t key)
 {
-    /* Room may be taken up by repeats, as when both triangles of a quad are found. */
-    if (is_settled(gatherer, item))
+    if (is_known(gatherer, key))
         return;
-    if (gatherer->settled < gatherer->count)
+    if (gatherer->count >= gatherer->found->capacity && gatherer->settled < gatherer->count) {
         settle(gatherer);
+        if (is_known(gatherer, key))
+            return;
+    }
     if (gatherer->count < gatherer->found->capacity)
-        gatherer->found->items[gatherer->count++] = item;
+        qn_put_key(gatherer->found->items, gatherer->count++, 1 + gatherer->of_pairs, key);
     else
-        gatherer->overflowed = !is_settled(gatherer, item);
+        gatherer->overflowed = true;
 }
 
 qn_status qn_gather_finish(qn_gatherer *gatherer)

@@ -1,7 +1,7 @@
 /* Gathers the numbers that a single query finds, in any order and with repeats, into the caller's qn_found. */
 #pragma once
 
-#include "base/common.h"
+#include "base/sort.h"
 #include "quoin/spatial.h"
 
 typedef struct qn_gatherer {
@@ -10,17 +10,28 @@ typedef struct qn_gatherer {
     int32_t settled; /* this many at the front are ascending and distinct */
     int64_t offered;
     bool overflowed;
+    bool of_pairs; /* then an item is two numbers, and comes through qn_gather_pair() */
 } qn_gatherer;
 
-void qn_gather_when_full(qn_gatherer *gatherer, int32_t item);
+void qn_gather_when_full(qn_gatherer *gatherer, uint64_t key);
+
+QN_INLINE void qn_gather_key(qn_gatherer *gatherer, int32_t width, uint64_t key)
+{
+    gatherer->offered++;
+    if (gatherer->count < gatherer->found->capacity && gatherer->settled == 0)
+        qn_put_key(gatherer->found->items, gatherer->count++, width, key);
+    else if (!gatherer->overflowed)
+        qn_gather_when_full(gatherer, key);
+}
 
 static inline void qn_gather(qn_gatherer *gatherer, int32_t item)
 {
-    gatherer->offered++;
-    if (gatherer->count < gatherer->found->capacity)
-        gatherer->found->items[gatherer->count++] = item;
-    else if (!gatherer->overflowed)
-        qn_gather_when_full(gatherer, item);
+    qn_gather_key(gatherer, 1, qn_pack_key(0, item));
+}
+
+static inline void qn_gather_pair(qn_gatherer *gatherer, int32_t first, int32_t second)
+{
+    qn_gather_key(gatherer, 2, qn_pack_key(first, second));
 }
 
 /* Sorts, drops repeats and sets found->count. QN_OK or QN_ERROR_TOO_SMALL. */
