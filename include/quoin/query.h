@@ -4,6 +4,7 @@
 
 #include "bvh.h"
 #include "kd_tree.h"
+#include "octree.h"
 #include "snapshot.h"
 
 /* Finds the nearest face that `ray` hits, by the rules of qn_bvh_raycast(). Polylines and loose points are not hit.
@@ -24,5 +25,10 @@ QN_API qn_status qn_snapshot_kd_tree(qn_context *ctx, const qn_snapshot *geo, co
 /* Draws lists of finite boxes, such as qn_bvh_boxes() gives. Each box becomes eight points and four polylines, whose
  * attribute `depth` is the number of its list. */
 QN_API qn_status qn_snapshot_from_boxes(qn_context *ctx, const qn_lists *boxes, qn_snapshot **geo);
+
+/* Lends an octree over the bounds of the primitives of qn_snapshot_expanded(), whose numbers are theirs. It is shared
+ * like the BVH. After points have moved, only the primitives round them move in it, provided that no snapshot with the
+ * earlier tree is still held. Fails with QN_ERROR_GEOMETRY if a point that they use is not finite. */
+QN_API qn_status qn_snapshot_octree(qn_context *ctx, const qn_snapshot *geo, const qn_octree **tree);
 
 #endif

@@ -17,6 +17,7 @@ typedef enum qn_derived_kind {
     QN_DERIVED_NORMALS,
     QN_DERIVED_BVH,
     QN_DERIVED_KD_TREE,
+    QN_DERIVED_OCTREE,
     QN_DERIVED_KIND_COUNT,
 } qn_derived_kind;
 
