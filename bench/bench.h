@@ -33,6 +33,7 @@
     X(kd_build) \
     X(kd_knn) \
     X(kd_radius) \
+    X(octree_move) \
     /* end */
 /* clang-format on */
 
