@@ -5,7 +5,8 @@
 
 enum { BOXES = 100000, FRAMES = 16 };
 
-/* The world is a unit cube. A box moves by up to a quarter of the largest size on each axis, and a query finds about seven. */
+/* The world is a unit cube. A box moves by up to a quarter of the largest size on each axis, and a query finds about
+ * seven. */
 static const float LARGEST = 0.01F, REACH = 0.014F;
 
 typedef struct crowd {

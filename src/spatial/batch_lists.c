@@ -11,7 +11,8 @@ typedef struct page {
 
 typedef struct lists_job {
     qn_context *ctx;
-    qn_list_query *query;
+    qn_list_query *query; /* or else */
+    qn_list_turn *turn;
     const void *job;
     const int32_t *order;
     size_t item_size;
@@ -46,6 +47,12 @@ static bool add_page(lists_job *job, int32_t chunk, int32_t items, room *r)
     return true;
 }
 
+static int32_t ask(const lists_job *job, int32_t query, qn_chunk rest, const room *r)
+{
+    return job->query ? job->query(job->job, query, r->next, r->capacity)
+                      : job->turn(job->job, rest, r->next, r->capacity);
+}
+
 static void answer_chunk(void *user, qn_chunk chunk)
 {
     lists_job *job = user;
@@ -55,7 +62,8 @@ static void answer_chunk(void *user, qn_chunk chunk)
         return;
     for (int32_t i = chunk.begin; i < chunk.end; i++) {
         int32_t query = job->order ? job->order[i] : i, length;
-        while ((length = job->query(job->job, query, r.next, r.capacity)) > r.capacity)
+        const qn_chunk rest = {i, chunk.end, chunk.index, chunk.worker};
+        while ((length = ask(job, query, rest, &r)) > r.capacity)
             if (!add_page(job, chunk.index, length, &r))
                 return;
         job->found[query] = r.next;
@@ -100,8 +108,7 @@ static void finalize_lists(void *block)
     qn_release(((qn_lists *)block)->items);
 }
 
-qn_status qn_batch_lists(qn_context *ctx, int32_t count, const int32_t *order, size_t item_size, qn_list_query *query,
-                         const void *job, qn_lists **lists)
+static qn_status make_lists(qn_context *ctx, int32_t count, lists_job run, qn_lists **lists)
 {
     QN_SCRATCH_SCOPE(ctx);
     QN_OWNED qn_lists *made = NULL;
@@ -109,7 +116,8 @@ qn_status qn_batch_lists(qn_context *ctx, int32_t count, const int32_t *order, s
     QN_TRY_ALLOC(made, qn_alloc_object(ctx, sizeof *made, finalize_lists));
     QN_TRY_ALLOC(pages,
                  qn_alloc_object(ctx, (size_t)qn_chunk_count(count, QUERY_GRAIN) * sizeof *pages, release_pages));
-    lists_job run = {.ctx = ctx, .query = query, .job = job, .order = order, .item_size = item_size, .pages = pages};
+    run.ctx = ctx;
+    run.pages = pages;
     QN_SCRATCH(ctx, run.found, count);
     QN_NEW(ctx, run.offsets, (size_t)count + 1);
     made->offsets = run.offsets;
@@ -124,11 +132,24 @@ qn_status qn_batch_lists(qn_context *ctx, int32_t count, const int32_t *order, s
 
     made->query_count = count;
     made->item_count = (int32_t)qn_prefix_sum(run.offsets, count);
-    QN_TRY_ALLOC(run.items, qn_alloc(ctx, (size_t)made->item_count, item_size));
+    QN_TRY_ALLOC(run.items, qn_alloc(ctx, (size_t)made->item_count, run.item_size));
     made->items = run.items;
     QN_TRY(qn_parallel_for(ctx, count, QN_GRAIN, copy_chunk, &run));
     *lists = QN_TAKE(made);
     return QN_OK;
+}
+
+qn_status qn_batch_lists(qn_context *ctx, int32_t count, const int32_t *order, size_t item_size, qn_list_query *query,
+                         const void *job, qn_lists **lists)
+{
+    return make_lists(ctx, count, (lists_job){.query = query, .job = job, .order = order, .item_size = item_size},
+                      lists);
+}
+
+qn_status qn_batch_lists_in_turns(qn_context *ctx, int32_t count, const int32_t *order, size_t item_size,
+                                  qn_list_turn *turn, const void *job, qn_lists **lists)
+{
+    return make_lists(ctx, count, (lists_job){.turn = turn, .job = job, .order = order, .item_size = item_size}, lists);
 }
 
 void qn_lists_release(qn_lists *lists)

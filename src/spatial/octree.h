@@ -61,6 +61,13 @@ QN_INLINE void qn_set_lane_box(qn_octree_node *node, int32_t lane, const qn_box 
     }
 }
 
+QN_INLINE void qn_prefetch_node(const qn_octree *tree, int32_t node)
+{
+#pragma GCC unroll 4
+    for (size_t line = 0; line < sizeof *tree->nodes; line += 64)
+        __builtin_prefetch((const char *)&tree->nodes[node] + line);
+}
+
 /* A bit for each. */
 QN_INLINE uint32_t qn_used_octants(const qn_octree_node *branch)
 {

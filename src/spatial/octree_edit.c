@@ -192,10 +192,7 @@ typedef struct move_job {
 
 QN_INLINE void prefetch_bucket(const qn_octree *tree, qn_octree_handle item)
 {
-    const char *bucket = (const char *)&tree->nodes[(uint32_t)tree->slots[(int32_t)item].place / QN_LANES];
-#pragma GCC unroll 4
-    for (size_t line = 0; line < sizeof(qn_octree_node); line += 64)
-        __builtin_prefetch(bucket + line, 1);
+    qn_prefetch_node(tree, tree->slots[(int32_t)item].place / QN_LANES);
 }
 
 static void rewrite_chunk(void *user, qn_chunk chunk)

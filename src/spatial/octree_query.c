@@ -71,39 +71,34 @@ typedef struct batch {
     float max_distance;
 } batch;
 
-static int32_t list_in_box(const void *user, int32_t query, void *items, int32_t capacity)
+static qn_status overlap_many(qn_context *ctx, const qn_octree *tree, const void *shapes, size_t size, int32_t count,
+                              qn_list_turn *turn, qn_lists **lists)
 {
-    const batch *b = user;
-    return QN_PICK(b->tree->simd, qn_octree_in_box)(b->tree, (const qn_box *)b->queries + query, items, capacity);
+    qn_overlap_batch b = {.tree = tree, .shapes = shapes};
+    QN_TRY(qn_batch_order(ctx, shapes, size, count, &b.order));
+    QN_SCRATCH(ctx, b.groups, ctx->def.threads);
+    for (int32_t worker = 0; worker < ctx->def.threads; worker++)
+        qn_query_group_start(&b.groups[worker]);
+    return qn_batch_lists_in_turns(ctx, count, b.order, sizeof(int32_t), turn, &b, lists);
 }
 
 qn_status qn_octree_overlap_box_many(qn_context *ctx, const qn_octree *tree, const qn_box *boxes, int32_t count,
                                      qn_lists **lists)
 {
     QN_ENTER(ctx);
-    batch b = {.tree = tree, .queries = boxes};
     QN_TRY(qn_batch_check(ctx, "box", boxes, sizeof *boxes, 6, count));
-    QN_TRY(qn_batch_order(ctx, boxes, sizeof *boxes, count, &b.order));
-    return qn_batch_lists(ctx, count, b.order, sizeof(int32_t), list_in_box, &b, lists);
-}
-
-static int32_t list_in_sphere(const void *user, int32_t query, void *items, int32_t capacity)
-{
-    const batch *b = user;
-    return QN_PICK(b->tree->simd, qn_octree_in_sphere)(b->tree, (const qn_sphere *)b->queries + query, items, capacity);
+    return overlap_many(ctx, tree, boxes, sizeof *boxes, count, QN_PICK(tree->simd, qn_octree_box_turn), lists);
 }
 
 qn_status qn_octree_overlap_sphere_many(qn_context *ctx, const qn_octree *tree, const qn_sphere *spheres, int32_t count,
                                         qn_lists **lists)
 {
     QN_ENTER(ctx);
-    batch b = {.tree = tree, .queries = spheres};
     QN_TRY(qn_batch_check(ctx, "sphere", spheres, sizeof *spheres, 4, count));
     for (int32_t i = 0; i < count; i++)
         if (spheres[i].radius < 0)
             return qn_fail(ctx, QN_ERROR_ARGUMENT, "sphere %d has a negative radius", i);
-    QN_TRY(qn_batch_order(ctx, spheres, sizeof *spheres, count, &b.order));
-    return qn_batch_lists(ctx, count, b.order, sizeof(int32_t), list_in_sphere, &b, lists);
+    return overlap_many(ctx, tree, spheres, sizeof *spheres, count, QN_PICK(tree->simd, qn_octree_sphere_turn), lists);
 }
 
 static qn_status order_rays(qn_context *ctx, const qn_ray *rays, int32_t count, const int32_t **order)
@@ -113,6 +108,11 @@ static qn_status order_rays(qn_context *ctx, const qn_ray *rays, int32_t count, 
         if (qn_ray_fault(&rays[i]))
             return qn_fail(ctx, QN_ERROR_ARGUMENT, "ray %d: %s", i, qn_ray_fault(&rays[i]));
     return qn_batch_order(ctx, rays, sizeof *rays, count, order);
+}
+
+static qn_status check_hits(qn_context *ctx, const qn_hit *hits, int32_t count)
+{
+    return count > 0 && !hits ? qn_fail(ctx, QN_ERROR_ARGUMENT, "there is no array for the hits") : QN_OK;
 }
 
 static void cast_chunk(void *user, qn_chunk chunk)
@@ -129,6 +129,7 @@ qn_status qn_octree_raycast_many(qn_context *ctx, const qn_octree *tree, const q
 {
     QN_ENTER(ctx);
     batch b = {.tree = tree, .queries = rays, .hits = hits};
+    QN_TRY(check_hits(ctx, hits, count));
     QN_TRY(order_rays(ctx, rays, count, &b.order));
     return qn_parallel_for(ctx, count, HIT_GRAIN, cast_chunk, &b);
 }
@@ -165,6 +166,7 @@ qn_status qn_octree_nearest_many(qn_context *ctx, const qn_octree *tree, const f
     if (!(max_distance >= 0))
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "max_distance must be zero or more");
     batch b = {.tree = tree, .queries = points, .hits = hits, .max_distance = max_distance};
+    QN_TRY(check_hits(ctx, hits, count));
     QN_TRY(qn_batch_check(ctx, "point", points, 3 * sizeof *points, 3, count));
     QN_TRY(qn_batch_order(ctx, points, 3 * sizeof *points, count, &b.order));
     return qn_parallel_for(ctx, count, HIT_GRAIN, nearest_chunk, &b);

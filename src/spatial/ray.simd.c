@@ -1,30 +1,12 @@
 /* The queries of one ray. */
+#include "spatial/ray_box.h"
 #include "spatial/ray_hit.h"
 #include "spatial/ray_list.h"
 #include "spatial/ray_walk.h"
 
-/* Where the ray first touches a solid box, in lengths of its direction, or infinity. Equal quotients round alike, so
- * a ray through an edge or a corner touches it. */
-QN_INLINE double touch_box(const qn_ray *ray, qn_box4 box)
-{
-    double entry = 0, exit = INFINITY;
-    for (int32_t axis = 0; axis < 3; axis++) {
-        double low = (double)box.low[axis] - ray->origin[axis], high = (double)box.high[axis] - ray->origin[axis];
-        double step = ray->direction[axis];
-        if (box.low[axis] > box.high[axis] || (step == 0 && (low > 0 || high < 0)))
-            return INFINITY;
-        if (step == 0)
-            continue;
-        double first = (step > 0 ? low : high) / step, last = (step > 0 ? high : low) / step;
-        entry = QN_MAX(first, entry);
-        exit = QN_MIN(last, exit);
-    }
-    return entry <= exit ? entry : INFINITY;
-}
-
 QN_INLINE float distance_to_bounds(const qn_bvh *bvh, const qn_ray *ray, const qn_ray_frame *frame, int32_t slot)
 {
-    return (float)(touch_box(ray, qn_slot_bounds(bvh, slot)) * frame->length);
+    return (float)(qn_touch_box(ray, qn_slot_bounds(bvh, slot)) * frame->length);
 }
 
 /* The ray against whichever kind of item the tree holds. */
@@ -53,15 +35,8 @@ QN_INLINE void describe(const qn_bvh *bvh, const qn_ray *ray, const qn_nearest_h
         qn_describe_hit(bvh, best, hit);
         return;
     }
-    qn_box4 box = qn_slot_bounds(bvh, best->slot);
-    double steps = touch_box(ray, box);
-    *hit = (qn_hit){.prim = qn_bvh_prim(bvh, bvh->hierarchy->items[best->slot]),
-                    .distance = best->crossing.distance,
-                    .vertices = {-1, -1, -1}};
-    for (int32_t axis = 0; axis < 3; axis++) {
-        float place = (float)(ray->origin[axis] + steps * ray->direction[axis]);
-        hit->position[axis] = QN_MIN(QN_MAX(place, box.low[axis]), box.high[axis]);
-    }
+    int32_t prim = qn_bvh_prim(bvh, bvh->hierarchy->items[best->slot]);
+    *hit = qn_hit_on_box(ray, qn_slot_bounds(bvh, best->slot), prim, best->crossing.distance);
 }
 
 void QN_KERNEL(qn_cast_one)(const qn_bvh *bvh, const qn_ray *ray, qn_ray_answers answer)

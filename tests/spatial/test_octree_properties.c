@@ -230,7 +230,7 @@ static void check_ray(model *m)
     assert_int_equal(count, wanted);
     assert_true(count ? first.prim == hits[0].prim && first.distance == hits[0].distance : first.prim == -1);
     for (const qn_hit *hit = hits; hit < hits + count; hit++) {
-        assert_near(hit->distance, distance_along(&m->boxes[hit->prim], &ray), hit->distance * 2e-7);
+        assert_true(hit->distance == distance_along(&m->boxes[hit->prim], &ray));
         assert_true(hit == hits || hit[-1].distance < hit->distance ||
                     (hit[-1].distance == hit->distance && hit[-1].prim < hit->prim));
     }

@@ -1,0 +1,206 @@
+/* The items in a box or a sphere. In a batch, neighbouring queries walk the tree once, with a box round them all. What
+ * that finds is sorted once too, and then each query only has to sieve it. */
+#include "spatial/octree_search.h"
+
+#include "base/sort.h"
+
+#include <float.h>
+
+/* Functions take it as a constant, which leaves only their code for that kind. */
+typedef enum shape_kind { BOX, SPHERE } shape_kind;
+
+QN_INLINE uint32_t touch_box(const qn_box *box, const qn_octree_node *node)
+{
+    qn_i8 apart = {0};
+#pragma GCC unroll 3
+    for (int32_t axis = 0; axis < 3; axis++)
+        apart |= qn_f8_less(qn_f8_splat(box->max[axis]), node->planes[0][axis]) |
+                 qn_f8_less(node->planes[1][axis], qn_f8_splat(box->min[axis]));
+    return qn_i8_bits(apart) ^ 0xff;
+}
+
+QN_INLINE uint32_t touch_sphere(const qn_sphere *sphere, const qn_octree_node *node)
+{
+    float margins[QN_LANES]; /* only their signs matter, and those survive rounding */
+    for (int32_t lane = 0; lane < QN_LANES; lane++)
+        margins[lane] =
+            (float)((double)sphere->radius * sphere->radius - qn_lane_squared_distance(node, lane, sphere->center));
+    return qn_i8_bits(qn_i8_load(margins)) ^ 0xff;
+}
+
+/* A bit for each box of the node that the shape touches. */
+QN_INLINE uint32_t touch(shape_kind kind, const void *shape, const qn_octree_node *node)
+{
+    return kind == BOX ? touch_box(shape, node) : touch_sphere(shape, node);
+}
+
+/* Counts the items that touch the shape, and lists those that fit, in any order. If it is to list their `places` too,
+ * it gives up when they do not fit. */
+QN_INLINE int32_t walk(shape_kind kind, const void *shape, const qn_octree *tree, int32_t *numbers, int32_t *places,
+                       int32_t capacity)
+{
+    int32_t stack[QN_OCTREE_STACK], top = 0, count = 0;
+    for (int32_t index = 0;;) {
+        const qn_octree_node *node = &tree->nodes[index];
+        uint32_t touched = touch(kind, shape, node);
+        for (; touched && node->level != QN_BUCKET; touched &= touched - 1)
+            qn_prefetch_node(tree, stack[top++] = node->links[__builtin_ctz(touched)]);
+        for (; touched && count < capacity; touched &= touched - 1, count++) {
+            numbers[count] = node->links[__builtin_ctz(touched)];
+            if (places)
+                places[count] = index * QN_LANES + __builtin_ctz(touched);
+        }
+        count += __builtin_popcount(touched);
+        if ((!node->next && top == 0) || (places && touched))
+            return count;
+        index = node->next ? node->next : stack[--top];
+    }
+}
+
+QN_INLINE bool is_empty(const qn_box *box)
+{
+    return (box->min[0] > box->max[0]) | (box->min[1] > box->max[1]) | (box->min[2] > box->max[2]);
+}
+
+QN_INLINE int32_t list_alone(shape_kind kind, const void *shape, const qn_octree *tree, int32_t *numbers,
+                             int32_t capacity)
+{
+    int32_t count = walk(kind, shape, tree, numbers, NULL, capacity);
+    if (count > 1 && count <= capacity)
+        qn_sort_in_place(numbers, count);
+    return count;
+}
+
+int32_t QN_KERNEL(qn_octree_in_box)(const qn_octree *tree, const qn_box *box, int32_t *numbers, int32_t capacity)
+{
+    const qn_box copy = *box;
+    return is_empty(box) ? 0 : list_alone(BOX, &copy, tree, numbers, capacity);
+}
+
+int32_t QN_KERNEL(qn_octree_in_sphere)(const qn_octree *tree, const qn_sphere *sphere, int32_t *numbers,
+                                       int32_t capacity)
+{
+    const qn_sphere copy = *sphere;
+    return list_alone(SPHERE, &copy, tree, numbers, capacity);
+}
+
+/* Groups */
+
+/* With more items than this for each query, they have too few in common. */
+enum { ITEMS_PER_QUERY = 16 };
+
+QN_INLINE const void *shape_at(shape_kind kind, const qn_overlap_batch *batch, int32_t turn)
+{
+    size_t query = (size_t)(batch->order ? batch->order[turn] : turn);
+    return (const char *)batch->shapes + query * (kind == BOX ? sizeof(qn_box) : sizeof(qn_sphere));
+}
+
+QN_INLINE qn_box bounds_of(shape_kind kind, const void *shape)
+{
+    if (kind == BOX)
+        return *(const qn_box *)shape;
+    const qn_sphere *sphere = shape;
+    float reach = sphere->radius * (1 + 0x1p-20F);
+    qn_box box;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        box.min[axis] = QN_MAX(sphere->center[axis] - reach, -FLT_MAX);
+        box.max[axis] = QN_MIN(sphere->center[axis] + reach, FLT_MAX);
+    }
+    return box;
+}
+
+/* A number's rank is the count of those below it, which has no branch to mispredict. `numbers` is padded. */
+QN_INLINE void rank_eight(const int32_t *numbers, int32_t count, int32_t first, int32_t ranks[QN_LANES])
+{
+    qn_i8 eight = qn_i8_load(numbers + first), below[2] = {0};
+    for (int32_t i = 0; i < count; i += 4) {
+        below[0] -= qn_i8_less(qn_i8_splat(numbers[i]), eight) + qn_i8_less(qn_i8_splat(numbers[i + 1]), eight);
+        below[1] -= qn_i8_less(qn_i8_splat(numbers[i + 2]), eight) + qn_i8_less(qn_i8_splat(numbers[i + 3]), eight);
+    }
+    qn_i8_store(ranks, below[0] + below[1]);
+}
+
+/* Copies the items in `bounds` to the group, unless they are more than `most`. Returns how many it found. */
+static int32_t fill_group(const qn_octree *tree, qn_box bounds, int32_t most, qn_query_group *group)
+{
+    int32_t numbers[QN_GROUP_ITEMS + QN_LANES], places[QN_GROUP_ITEMS];
+    int32_t count = walk(BOX, &bounds, tree, numbers, places, most);
+    if (count > most)
+        return count;
+    qn_i8_store(numbers + count, qn_i8_splat(INT32_MAX));
+    group->bucket_count = (count + QN_LANES - 1) / QN_LANES;
+    qn_octree_clear_node(&group->buckets[QN_MAX(group->bucket_count - 1, 0)], QN_BUCKET);
+    for (int32_t first = 0; first < count; first += QN_LANES) {
+        int32_t ranks[QN_LANES];
+        rank_eight(numbers, count, first, ranks);
+        for (int32_t i = first; i < QN_MIN(first + QN_LANES, count); i++) {
+            uint32_t from = (uint32_t)places[i], to = (uint32_t)ranks[i - first];
+            const qn_box box = qn_lane_box(&tree->nodes[from / QN_LANES], (int32_t)(from % QN_LANES));
+            qn_set_lane_box(&group->buckets[to / QN_LANES], (int32_t)(to % QN_LANES), &box);
+            group->buckets[to / QN_LANES].links[to % QN_LANES] = numbers[i];
+        }
+    }
+    return count;
+}
+
+/* Makes a group of the next few queries, if even two are worth it. Its size follows what went well before. */
+QN_INLINE bool form_group(shape_kind kind, const qn_overlap_batch *batch, qn_chunk rest, qn_query_group *group)
+{
+    for (int32_t size; (size = QN_MIN(group->next_size, rest.end - rest.begin)) > 1; group->next_size = size / 2) {
+        qn_box bounds = qn_box_empty();
+        for (int32_t turn = rest.begin; turn < rest.begin + size; turn++)
+            bounds = qn_box_union(bounds, bounds_of(kind, shape_at(kind, batch, turn)));
+        int32_t most = QN_MIN(size * ITEMS_PER_QUERY, QN_GROUP_ITEMS),
+                count = fill_group(batch->tree, bounds, most, group);
+        if (count <= most) {
+            group->queries = (qn_range){rest.begin, rest.begin + size};
+            group->next_size = QN_MIN(size + size / 2, QN_GROUP_QUERIES);
+            return true;
+        }
+    }
+    return false;
+}
+
+QN_INLINE int32_t sieve(shape_kind kind, const void *shape, const qn_query_group *group, int32_t *numbers,
+                        int32_t capacity)
+{
+    int32_t count = 0;
+    for (int32_t first = 0; first < group->bucket_count; first += 8) {
+        const qn_octree_node *buckets = group->buckets + first;
+        uint64_t touched = 0;
+        for (int32_t i = QN_MIN(group->bucket_count - first, 8) - 1; i >= 0; i--)
+            touched = touched << QN_LANES | touch(kind, shape, &buckets[i]);
+        for (; touched; touched &= touched - 1, count++) {
+            uint32_t place = (uint32_t)__builtin_ctzll(touched);
+            if (count < capacity)
+                numbers[count] = buckets[place / QN_LANES].links[place % QN_LANES];
+        }
+    }
+    return count;
+}
+
+QN_INLINE int32_t take_turn(shape_kind kind, const qn_overlap_batch *batch, qn_chunk rest, int32_t *numbers,
+                            int32_t capacity)
+{
+    qn_query_group *group = &batch->groups[rest.worker];
+    const void *shape = shape_at(kind, batch, rest.begin);
+    __builtin_prefetch(shape_at(kind, batch, QN_MIN(rest.begin + QN_GROUP_QUERIES, rest.end - 1)));
+    if (kind == BOX && is_empty(shape))
+        return 0;
+    if ((rest.begin >= group->queries.begin && rest.begin < group->queries.end) || form_group(kind, batch, rest, group))
+        return sieve(kind, shape, group, numbers, capacity);
+    if (rest.begin % QN_GROUP_QUERIES == 0) /* now and then, try again */
+        group->next_size = QN_GROUP_QUERIES / 2;
+    return kind == BOX ? QN_KERNEL(qn_octree_in_box)(batch->tree, shape, numbers, capacity)
+                       : QN_KERNEL(qn_octree_in_sphere)(batch->tree, shape, numbers, capacity);
+}
+
+int32_t QN_KERNEL(qn_octree_box_turn)(const void *batch, qn_chunk rest, void *numbers, int32_t capacity)
+{
+    return take_turn(BOX, batch, rest, numbers, capacity);
+}
+
+int32_t QN_KERNEL(qn_octree_sphere_turn)(const void *batch, qn_chunk rest, void *numbers, int32_t capacity)
+{
+    return take_turn(SPHERE, batch, rest, numbers, capacity);
+}
