@@ -34,27 +34,50 @@ QN_INLINE uint32_t touch(shape_kind kind, const void *shape, const qn_octree_nod
     return kind == BOX ? touch_box(shape, node) : touch_sphere(shape, node);
 }
 
-/* Counts the items that touch the shape, and lists those that fit, in any order. If it is to list their `places` too,
- * it gives up when they do not fit. */
-QN_INLINE int32_t walk(shape_kind kind, const void *shape, const qn_octree *tree, int32_t *numbers, int32_t *places,
-                       int32_t capacity)
+/* Counts the items that touch the shape, and lists those that fit, in any order. */
+QN_INLINE int32_t find_all(shape_kind kind, const void *shape, const qn_octree *tree, int32_t *numbers,
+                           int32_t capacity)
 {
-    int32_t stack[QN_OCTREE_STACK], top = 0, count = 0;
-    for (int32_t index = 0;;) {
-        const qn_octree_node *node = &tree->nodes[index];
+    int32_t stack[QN_OCTREE_STACK + QN_LANES], top = 1, count = 0;
+    for (stack[0] = 0; top > 0;) {
+        const qn_octree_node *node = &tree->nodes[stack[--top]];
         uint32_t touched = touch(kind, shape, node);
-        for (; touched && node->level != QN_BUCKET; touched &= touched - 1)
-            qn_prefetch_node(tree, stack[top++] = node->links[__builtin_ctz(touched)]);
-        for (; touched && count < capacity; touched &= touched - 1, count++) {
-            numbers[count] = node->links[__builtin_ctz(touched)];
-            if (places)
-                places[count] = index * QN_LANES + __builtin_ctz(touched);
+        if (node->level != QN_BUCKET) {
+            top += qn_i8_store_chosen(stack + top, qn_i8_load(node->links), touched);
+            continue;
         }
+        for (; touched && count < capacity; touched &= touched - 1)
+            numbers[count++] = node->links[__builtin_ctz(touched)];
         count += __builtin_popcount(touched);
-        if ((!node->next && top == 0) || (places && touched))
-            return count;
-        index = node->next ? node->next : stack[--top];
+        stack[top] = node->next;
+        top += node->next != 0;
     }
+    return count;
+}
+
+/* The same for few items, and then faster: going breadth first, no node waits for the one before it, and no jump
+ * depends on a test. Both lists need a vector to spare, and `places` may be null. Past `most`, it gives up. */
+QN_INLINE int32_t find_few(shape_kind kind, const void *shape, const qn_octree *tree, int32_t *numbers, int32_t *places,
+                           int32_t most)
+{
+    int32_t queue[2 * QN_GROUP_ITEMS + QN_LANES + 1], queued = 1, count = 0;
+    queue[0] = 0;
+    for (int32_t done = 0; done < queued; done++) {
+        if (count > most || queued > 2 * QN_GROUP_ITEMS)
+            return INT32_MAX;
+        const qn_octree_node *node = &tree->nodes[queue[done]];
+        uint32_t touched = touch(kind, shape, node);
+        int32_t is_bucket = -(node->level == QN_BUCKET), found = __builtin_popcount(touched);
+        qn_i8_store_chosen(numbers + count, qn_i8_load(node->links), touched);
+        qn_i8_store_chosen(queue + queued, qn_i8_load(node->links), touched);
+        if (places)
+            qn_i8_store_chosen(places + count, queue[done] * QN_LANES + (qn_i8){0, 1, 2, 3, 4, 5, 6, 7}, touched);
+        count += found & is_bucket;
+        queued += found & ~is_bucket;
+        queue[queued] = node->next;
+        queued += node->next != 0;
+    }
+    return count;
 }
 
 QN_INLINE bool is_empty(const qn_box *box)
@@ -65,7 +88,11 @@ QN_INLINE bool is_empty(const qn_box *box)
 QN_INLINE int32_t list_alone(shape_kind kind, const void *shape, const qn_octree *tree, int32_t *numbers,
                              int32_t capacity)
 {
-    int32_t count = walk(kind, shape, tree, numbers, NULL, capacity);
+    int32_t few[QN_GROUP_ITEMS + QN_LANES], count = find_few(kind, shape, tree, few, NULL, QN_GROUP_ITEMS);
+    if (count > QN_GROUP_ITEMS)
+        count = find_all(kind, shape, tree, numbers, capacity);
+    else if (count > 0 && count <= capacity)
+        memcpy(numbers, few, (size_t)count * sizeof *few);
     if (count > 1 && count <= capacity)
         qn_sort_in_place(numbers, count);
     return count;
@@ -87,7 +114,8 @@ int32_t QN_KERNEL(qn_octree_in_sphere)(const qn_octree *tree, const qn_sphere *s
 /* Groups */
 
 /* With more items than this for each query, they have too few in common. */
-enum { ITEMS_PER_QUERY = 16 };
+enum { ITEMS_PER_QUERY = 16, FEWEST_QUERIES = 4 };
+static const float SLACK = 1.1F;
 
 QN_INLINE const void *shape_at(shape_kind kind, const qn_overlap_batch *batch, int32_t turn)
 {
@@ -120,13 +148,13 @@ QN_INLINE void rank_eight(const int32_t *numbers, int32_t count, int32_t first, 
     qn_i8_store(ranks, below[0] + below[1]);
 }
 
-/* Copies the items in `bounds` to the group, unless they are more than `most`. Returns how many it found. */
-static int32_t fill_group(const qn_octree *tree, qn_box bounds, int32_t most, qn_query_group *group)
+/* Copies the items in `bounds` to the group, unless they are more than `most`. */
+static bool fill_group(const qn_octree *tree, qn_box bounds, int32_t most, qn_query_group *group)
 {
-    int32_t numbers[QN_GROUP_ITEMS + QN_LANES], places[QN_GROUP_ITEMS];
-    int32_t count = walk(BOX, &bounds, tree, numbers, places, most);
+    int32_t numbers[QN_GROUP_ITEMS + QN_LANES], places[QN_GROUP_ITEMS + QN_LANES];
+    int32_t count = find_few(BOX, &bounds, tree, numbers, places, most);
     if (count > most)
-        return count;
+        return false;
     qn_i8_store(numbers + count, qn_i8_splat(INT32_MAX));
     group->bucket_count = (count + QN_LANES - 1) / QN_LANES;
     qn_octree_clear_node(&group->buckets[QN_MAX(group->bucket_count - 1, 0)], QN_BUCKET);
@@ -140,23 +168,48 @@ static int32_t fill_group(const qn_octree *tree, qn_box bounds, int32_t most, qn
             group->buckets[to / QN_LANES].links[to % QN_LANES] = numbers[i];
         }
     }
-    return count;
+    return true;
+}
+
+/* The volume, but not zero for a flat box. */
+QN_INLINE float bulk_of(const qn_box *box)
+{
+    float x = box->max[0] - box->min[0], y = box->max[1] - box->min[1], z = box->max[2] - box->min[2];
+    float margin = (x + y + z) / 32;
+    return (x + margin) * (y + margin) * (z + margin);
+}
+
+/* How many of the next `most` queries to take. The order jumps now and then, and a group should end before it does. */
+QN_INLINE int32_t tightest_run(shape_kind kind, const qn_overlap_batch *batch, int32_t first, int32_t most,
+                               qn_box *bounds)
+{
+    qn_box all = *bounds = bounds_of(kind, shape_at(kind, batch, first));
+    int32_t best = 1;
+    float least = INFINITY;
+    for (int32_t size = 2; size <= most; size++) {
+        all = qn_box_union(all, bounds_of(kind, shape_at(kind, batch, first + size - 1)));
+        float each = bulk_of(&all) / (float)size;
+        if (size <= FEWEST_QUERIES || !(each > least * SLACK)) {
+            best = size;
+            *bounds = all;
+        }
+        least = size <= FEWEST_QUERIES ? each : QN_MIN(each, least);
+    }
+    return best;
 }
 
 /* Makes a group of the next few queries, if even two are worth it. Its size follows what went well before. */
 QN_INLINE bool form_group(shape_kind kind, const qn_overlap_batch *batch, qn_chunk rest, qn_query_group *group)
 {
-    for (int32_t size; (size = QN_MIN(group->next_size, rest.end - rest.begin)) > 1; group->next_size = size / 2) {
-        qn_box bounds = qn_box_empty();
-        for (int32_t turn = rest.begin; turn < rest.begin + size; turn++)
-            bounds = qn_box_union(bounds, bounds_of(kind, shape_at(kind, batch, turn)));
-        int32_t most = QN_MIN(size * ITEMS_PER_QUERY, QN_GROUP_ITEMS),
-                count = fill_group(batch->tree, bounds, most, group);
-        if (count <= most) {
+    for (int32_t most; (most = QN_MIN(group->next_size, rest.end - rest.begin)) > 1;) {
+        qn_box bounds;
+        int32_t size = tightest_run(kind, batch, rest.begin, most, &bounds);
+        if (fill_group(batch->tree, bounds, QN_MIN(size * ITEMS_PER_QUERY + 64, QN_GROUP_ITEMS), group)) {
             group->queries = (qn_range){rest.begin, rest.begin + size};
-            group->next_size = QN_MIN(size + size / 2, QN_GROUP_QUERIES);
+            group->next_size = QN_MIN(2 * group->next_size, QN_GROUP_QUERIES);
             return true;
         }
+        group->next_size = size / 2;
     }
     return false;
 }

@@ -142,14 +142,14 @@ static bool boxes_touch(const qn_box *a, const qn_box *b)
     return true;
 }
 
-static float distance_to(const qn_box *box, const float point[3])
+static double squared_distance_to(const qn_box *box, const float point[3])
 {
     double squared = 0;
     for (int32_t axis = 0; axis < 3; axis++) {
         double gap = fmax(0, fmax((double)box->min[axis] - point[axis], (double)point[axis] - box->max[axis]));
         squared += gap * gap;
     }
-    return (float)sqrt(squared);
+    return squared;
 }
 
 /* Negative for a miss. */
@@ -203,10 +203,11 @@ static void check_overlaps_and_nearest(model *m)
     int32_t boxed = 0, sphered = 0, nearest = -1;
     float least = INFINITY;
     for (int32_t i = 0; i < MOST; i++) {
-        float distance = m->items[i] ? distance_to(&m->boxes[i], sphere.center) : INFINITY;
+        double squared = m->items[i] ? squared_distance_to(&m->boxes[i], sphere.center) : INFINITY;
+        float distance = (float)sqrt(squared);
         if (m->items[i] && boxes_touch(&box, &m->boxes[i]))
             assert_int_equal(in_box.items[boxed++], i);
-        if (distance <= sphere.radius)
+        if (squared <= (double)sphere.radius * sphere.radius)
             assert_int_equal(in_sphere.items[sphered++], i);
         nearest = distance < least ? i : nearest;
         least = fminf(least, distance);
