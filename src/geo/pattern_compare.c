@@ -15,7 +15,7 @@ typedef struct interval {
     double low, high;
 } interval;
 
-typedef enum source { ATTRIB, CENTRE, NUMBER, AREA, VERTEX_COUNT, CLOSED } source;
+typedef enum source { ATTRIB, CENTRE, FACE_NORMAL, NUMBER, AREA, VERTEX_COUNT, CLOSED } source;
 
 typedef struct test {
     const char *text;
@@ -100,9 +100,13 @@ static qn_status find_source(qn_context *ctx, test *t, qn_column **normals)
         t->source = CENTRE;
         return QN_OK;
     }
+    if (strcmp(t->name, "N") == 0 && t->domain == QN_PRIM) {
+        t->source = FACE_NORMAL;
+        return QN_OK;
+    }
     const qn_field *attrib = qn_table_find(&t->geo->attribs, t->domain, t->name);
     attrib = attrib ? attrib : qn_lookup_attrib(t->geo, t->name);
-    if (strcmp(t->name, "N") == 0 && (t->domain == QN_PRIM || !attrib)) {
+    if (strcmp(t->name, "N") == 0 && !attrib) {
         t->domain = t->domain == QN_EDGE ? QN_POINT : t->domain;
         QN_TRY(qn_compute_normals(ctx, t->geo, t->domain, &(qn_creases){.cusp = QN_DEFAULT_CUSP}, normals));
         t->values = *normals;
@@ -184,6 +188,10 @@ static double read_number(const test *t, int32_t element)
         const void *value = qn_column_at(t->values, element);
         return t->type & QN_INTS ? (double)((const int32_t *)value)[t->component]
                                  : ((const float *)value)[t->component];
+    }
+    case FACE_NORMAL: {
+        qn_vec3 normal = qn_dvec3_unit(qn_area_vector(topology, qn_positions(t->geo), element));
+        return ((const float *)&normal)[t->component];
     }
     case AREA: {
         qn_dvec3 area = qn_area_vector(topology, qn_positions(t->geo), element);

@@ -106,6 +106,13 @@ static void edges_come_from_faces_points_and_centres(void **state)
                      2);
 }
 
+static void a_polyline_faces_no_way(void **state)
+{
+    const qn_snapshot *geo = cook(*state, "merge(box(), polygon(points: {{0,0,0}, {1,0,0}, {1,0,-1}}, closed: false))"
+                                          "| group(name: \"up\", pattern: \"@N.y>0.9\")");
+    assert_int_equal(members_of(geo, QN_PRIM, "up"), 1);
+}
+
 static void mistakes_are_errors_that_name_the_term(void **state)
 {
     const char *const cases[][2] = {{"wal_n", "no group 'wal_n'; did you mean 'wall_n'?"},
@@ -156,6 +163,7 @@ int main(void)
         TEST(tests_of_attributes),
         TEST(other_domains_are_converted_to_points),
         TEST(edges_come_from_faces_points_and_centres),
+        TEST(a_polyline_faces_no_way),
         TEST(mistakes_are_errors_that_name_the_term),
         TEST(random_text_gives_a_mask_or_an_error),
     };
