@@ -319,6 +319,16 @@ QN_INLINE qn_d4 qn_f4_widen(qn_f4 v)
     return QN_WIDE_OR_HALVES(_mm256_cvtps_pd(v), __builtin_convertvector(v, qn_d4));
 }
 
+QN_INLINE qn_d4 qn_d4_abs(qn_d4 v)
+{
+    return (qn_d4)((qn_u8)v & ~(qn_u8)(qn_d4){-0.0, -0.0, -0.0, -0.0});
+}
+
+QN_INLINE qn_d4 qn_d4_sqrt(qn_d4 v)
+{
+    return QN_WIDE_OR_HALVES(_mm256_sqrt_pd(v), ((qn_d4){sqrt(v[0]), sqrt(v[1]), sqrt(v[2]), sqrt(v[3])}));
+}
+
 /* Bit i is the sign of lane i. */
 QN_INLINE uint32_t qn_d4_signs(qn_d4 v)
 {

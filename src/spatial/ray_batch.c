@@ -3,8 +3,6 @@
 #include "spatial/batch.h"
 #include "spatial/ray.h"
 
-#include <float.h>
-
 enum {
     RAY_GRAIN = 32 * QN_PACKET_RAYS,
     CACHED_ITEMS = 1 << 16, /* a tree this small stays in the cache whatever the order */
@@ -62,7 +60,8 @@ static qn_status sift(qn_context *ctx, rays_job *job, int32_t count)
     return QN_OK;
 }
 
-/* A guess at where a ray's work is: a quarter of the way through the tree's bounds. It is always within them. */
+/* A guess at where a ray's work is: where it enters the tree's bounds or, if it has no limit, a quarter of the way
+ * through them. It is always within them. */
 static qn_f4 likely_place(const qn_ray *ray, qn_f4 low, qn_f4 high)
 {
     qn_f4 origin = qn_f4_load(ray->origin), direction = qn_f4_load(ray->direction), rate = 1 / direction;
@@ -79,7 +78,6 @@ static void place_chunk(void *user, qn_chunk chunk)
     const rays_job *job = user;
     const qn_box *b = &job->batch.bvh->bounds;
     qn_f4 low = {b->min[0], b->min[1], b->min[2]}, high = {b->max[0], b->max[1], b->max[2]};
-    high = qn_f4_max(high, qn_f4_splat(-FLT_MAX)); /* the bounds may be empty */
     for (int32_t i = chunk.begin; i < chunk.end; i++) {
         qn_f4 place = likely_place(&job->batch.rays[job->strays[i]], low, high);
         memcpy(&job->places[i], &place, sizeof *job->places);

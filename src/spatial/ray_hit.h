@@ -16,10 +16,7 @@ QN_INLINE const int32_t *qn_slot_points(const qn_bvh *bvh, int32_t slot)
 
 QN_INLINE qn_box4 qn_slot_bounds(const qn_bvh *bvh, int32_t slot)
 {
-    const int32_t *points = qn_slot_points(bvh, slot);
-    if (bvh->holds_boxes)
-        return (qn_box4){qn_f4_load(bvh->positions + points[0]), qn_f4_load(bvh->positions + points[1])};
-    return qn_triangle_box(bvh->positions, points);
+    return qn_triangle_box(bvh->positions, qn_slot_points(bvh, slot));
 }
 
 /* A bit for each slot of a leaf. */
@@ -32,7 +29,8 @@ QN_INLINE uint32_t qn_slot_bits(qn_range slots)
 QN_INLINE uint32_t qn_leaf_suspects(const qn_bvh *bvh, const qn_ray_frame *frame, qn_range slots)
 {
     qn_leaf_corners corners = qn_leaf_corners_of(frame->axes, bvh->positions, qn_slot_points(bvh, slots.begin));
-    return qn_ray_may_cross(&frame->rough, &corners) & qn_slot_bits(slots);
+    corners = qn_ray_shear_corners(&frame->rough, &corners);
+    return qn_ray_may_cross(&corners, qn_doubt_of(qn_extent_of(&corners))) & qn_slot_bits(slots);
 }
 
 typedef struct qn_nearest_hit {

@@ -1,6 +1,7 @@
 /* Rays that keep together walk the tree once, as in Wald, Boulos and Shirley, "Ray Tracing Deformable Scenes Using
  * Dynamic Bounding Volume Hierarchies" (2007). Their hull picks a node's boxes, each of those picks its rays, and the
  * rays in a leaf share the gathering of its triangles. */
+#include "spatial/ray_four.h"
 #include "spatial/ray_hit.h"
 #include "spatial/ray_walk.h"
 
@@ -24,7 +25,8 @@ typedef struct packet {
     per_ray origin[3], direction[3], entry_rate[3], exit_rate[3], slope[2];
     per_ray limit; /* negative once a ray needs no more */
     qn_slabs hull;
-    int32_t axes[3]; /* of every ray's frame */
+    float apart, splay; /* the most that two origins differ on an axis, and two slopes */
+    int32_t axes[3];    /* of every ray's frame */
     int32_t waiting;
     suspects pending[2 * QN_PACKET_RAYS];
     qn_nearest_hit best[QN_PACKET_RAYS];
@@ -83,6 +85,11 @@ QN_INLINE float extreme(const per_ray *values, float sign)
     return QN_MAX(four[0], four[1]) * sign;
 }
 
+QN_INLINE float range_of(const per_ray *values)
+{
+    return extreme(values, 1) - extreme(values, -1);
+}
+
 /* Returns whether the hull is narrow where it meets the tree. */
 QN_INLINE bool make_hull(packet *p, const qn_bvh *bvh, const qn_ray *leader)
 {
@@ -101,6 +108,8 @@ QN_INLINE bool make_hull(packet *p, const qn_bvh *bvh, const qn_ray *leader)
         apart = QN_MAX(apart, fabsf(front - back));
         spread = QN_MAX(spread, fabsf(1 / fastest - 1 / slowest));
     }
+    p->apart = apart;
+    p->splay = QN_MAX(range_of(&p->slope[0]), range_of(&p->slope[1]));
     float width = apart + spread * QN_MIN(reach, extreme(&p->limit, 1));
     return width * QN_MAX(sqrtf((float)bvh->hierarchy->item_count) / WIDEST, 4) <= size;
 }
@@ -141,41 +150,91 @@ QN_INLINE uint32_t rays_in_box(const packet *p, uint32_t node, uint32_t lane)
     return rays;
 }
 
+QN_INLINE qn_leaf_corners shear_for(const packet *p, int32_t ray, const qn_leaf_corners *corners)
+{
+    qn_rough_ray rough = {
+        {p->origin[p->axes[0]].rays[ray], p->origin[p->axes[1]].rays[ray], p->origin[p->axes[2]].rays[ray]},
+        {p->slope[0].rays[ray], p->slope[1].rays[ray]}};
+    return qn_ray_shear_corners(&rough, corners);
+}
+
+/* Enough for every ray, from how one sees the triangles and how far the others can be from it. */
+QN_INLINE qn_f8 shared_doubt(const packet *p, const qn_leaf_corners *corners)
+{
+    qn_leaf_corners sheared = shear_for(p, 0, corners);
+    qn_extent extent = qn_extent_of(&sheared);
+    extent.depth += p->apart;
+    extent.width += 2 * p->apart + (p->splay + 0x1p-21F) * extent.depth;
+    return qn_doubt_of(extent);
+}
+
 QN_INLINE void find_suspects(packet *p, const qn_bvh *bvh, qn_range slots, uint32_t rays)
 {
     const qn_leaf_corners corners = qn_leaf_corners_of(p->axes, bvh->positions, qn_slot_points(bvh, slots.begin));
-    const float *x = p->origin[p->axes[0]].rays, *y = p->origin[p->axes[1]].rays, *z = p->origin[p->axes[2]].rays;
+    const qn_f8 doubt = shared_doubt(p, &corners);
     int32_t waiting = p->waiting;
     __builtin_prefetch(bvh->hierarchy->items + slots.begin);
     for (; rays; rays &= rays - 1) {
         int32_t ray = __builtin_ctz(rays);
-        qn_rough_ray rough = {{x[ray], y[ray], z[ray]}, {p->slope[0].rays[ray], p->slope[1].rays[ray]}};
-        uint32_t bits = qn_ray_may_cross(&rough, &corners) & qn_slot_bits(slots);
+        qn_leaf_corners sheared = shear_for(p, ray, &corners);
+        uint32_t bits = qn_ray_may_cross(&sheared, doubt) & qn_slot_bits(slots);
         p->pending[waiting] = (suspects){slots.begin, (uint16_t)ray, (uint16_t)bits};
         waiting += bits != 0;
     }
     p->waiting = waiting;
 }
 
+static void try_one_by_one(packet *p, const qn_bvh *bvh, const qn_ray *rays, suspects s)
+{
+    const qn_ray_frame frame = qn_ray_frame_of(&rays[s.ray]);
+    for (uint32_t left = s.bits; left; left &= left - 1)
+        qn_try_triangle(bvh, &frame, s.first_slot + __builtin_ctz(left), &p->best[s.ray]);
+}
+
+/* Most rays have one suspect in a leaf, and plainly cross it. */
+QN_INLINE void try_four(packet *p, const qn_ray_batch *batch, const qn_ray *rays, const suspects *four, int32_t count)
+{
+    const qn_bvh *bvh = batch->bvh;
+    const qn_ray *chosen[4];
+    const int32_t *points[4];
+    int32_t slots[4];
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < 4; i++) {
+        suspects s = four[QN_MIN(i, count - 1)];
+        chosen[i] = &rays[s.ray];
+        slots[i] = s.first_slot + __builtin_ctz(s.bits);
+        points[i] = qn_slot_points(bvh, slots[i]);
+    }
+    qn_four_crossings c = qn_four_rays_cross(chosen, p->axes, bvh->positions, points);
+    for (int32_t i = 0; i < count; i++) {
+        suspects s = four[i];
+        qn_nearest_hit *best = &p->best[s.ray];
+        if (c.crossed >> i & 1) {
+            s.bits &= s.bits - 1;
+            if (qn_is_nearer(bvh, c.distance[i], slots[i], best))
+                *best =
+                    (qn_nearest_hit){{{c.weights[0][i], c.weights[1][i], c.weights[2][i]}, c.distance[i]}, slots[i]};
+        }
+        if (s.bits)
+            try_one_by_one(p, bvh, rays, s);
+        p->limit.rays[s.ray] = batch->answers.flags && best->slot >= 0 ? -1 : best->crossing.distance;
+    }
+}
+
 static void try_suspects(packet *p, const qn_ray_batch *batch, const qn_ray *rays)
 {
-    for (const suspects *s = p->pending; s < p->pending + p->waiting; s++) {
-        const qn_ray_frame frame = qn_ray_frame_of(&rays[s->ray]);
-        qn_nearest_hit *best = &p->best[s->ray];
-        for (uint32_t left = s->bits; left; left &= left - 1)
-            if (qn_try_triangle(batch->bvh, &frame, s->first_slot + __builtin_ctz(left), best))
-                p->limit.rays[s->ray] = batch->answers.flags ? -1 : best->crossing.distance;
-    }
+    for (int32_t i = 0; i < p->waiting; i += 4)
+        try_four(p, batch, rays, p->pending + i, QN_MIN(p->waiting - i, 4));
     p->waiting = 0;
 }
 
 /* Stacks the boxes that the hull enters, each as its node's number above its lane. */
 QN_INLINE uint32_t *open_node(const packet *p, const qn_bvh *bvh, int32_t node, uint32_t *top)
 {
-    qn_f8 sorted;
-    int32_t entered = qn_sort_entered(&p->hull, node, FLT_MAX, &sorted);
+    qn_f8 keys;
+    int32_t entered = qn_entry_keys(&p->hull, node, FLT_MAX, &keys);
     qn_prefetch_leaves(bvh, node);
-    qn_i8_store(top, ((qn_i8)sorted & (QN_BRANCHES - 1)) | node * QN_BRANCHES);
+    qn_i8_store(top, ((qn_i8)qn_sort_descending(keys) & (QN_BRANCHES - 1)) | node * QN_BRANCHES);
     return top + entered;
 }
 
@@ -186,6 +245,10 @@ bool QN_KERNEL(qn_cast_packet)(const qn_ray_batch *batch, int32_t first)
     packet p;
     if (!make_packet(&p, bvh, rays))
         return false;
+
+    if (batch->answers.hits)
+        qn_prefetch(batch->answers.hits + first, QN_PACKET_RAYS * sizeof(qn_hit) / 64);
+    qn_prefetch(rays + QN_PACKET_RAYS, QN_PACKET_RAYS * sizeof *rays / 64);
 
     uint32_t stack[QN_TREE_STACK + QN_BRANCHES];
     for (uint32_t *top = open_node(&p, bvh, 0, stack); top > stack;) {

@@ -78,18 +78,37 @@ QN_INLINE qn_f8 qn_f8_largest_size(qn_f8 a, qn_f8 b, qn_f8 c)
     return qn_f8_max(qn_f8_max(qn_f8_abs(a), qn_f8_abs(b)), qn_f8_abs(c));
 }
 
-/* A bit for each triangle that the ray's line may cross. */
-QN_INLINE uint32_t qn_ray_may_cross(const qn_rough_ray *ray, const qn_leaf_corners *corners)
+QN_INLINE qn_leaf_corners qn_ray_shear_corners(const qn_rough_ray *ray, const qn_leaf_corners *corners)
 {
-    qn_v8 a = qn_ray_shear_eight(ray, corners->a), b = qn_ray_shear_eight(ray, corners->b);
-    qn_v8 c = qn_ray_shear_eight(ray, corners->c);
-    qn_f8 u = b.x * c.y - b.y * c.x, v = c.x * a.y - c.y * a.x, w = a.x * b.y - a.y * b.x;
+    return (qn_leaf_corners){qn_ray_shear_eight(ray, corners->a), qn_ray_shear_eight(ray, corners->b),
+                             qn_ray_shear_eight(ray, corners->c)};
+}
 
-    /* Shearing moves a point by under 2^-22 of `reach`, which changes u, v or w by less than `doubt`. That overflows
-     * before they do, and then nothing is ruled out. */
-    qn_f8 width = qn_f8_max(qn_f8_largest_size(a.x, b.x, c.x), qn_f8_largest_size(a.y, b.y, c.y));
-    qn_f8 reach = width + qn_f8_largest_size(a.z, b.z, c.z);
-    qn_f8 doubt = reach * 8 * (width + reach * 0x1p-22F) * 0x1p-22F + FLT_MIN;
+/* How far sheared triangles reach from the ray's line, and from its origin along it. */
+typedef struct qn_extent {
+    qn_f8 width, depth;
+} qn_extent;
+
+QN_INLINE qn_extent qn_extent_of(const qn_leaf_corners *t)
+{
+    return (qn_extent){
+        qn_f8_max(qn_f8_largest_size(t->a.x, t->b.x, t->c.x), qn_f8_largest_size(t->a.y, t->b.y, t->c.y)),
+        qn_f8_largest_size(t->a.z, t->b.z, t->c.z)};
+}
+
+/* Shearing moves a point by under 2^-22 of `reach`, which changes the side of an edge by less than this. It overflows
+ * before they do, and then nothing is ruled out. */
+QN_INLINE qn_f8 qn_doubt_of(qn_extent extent)
+{
+    qn_f8 reach = extent.width + extent.depth;
+    return reach * 8 * (extent.width + reach * 0x1p-22F) * 0x1p-22F + FLT_MIN;
+}
+
+/* A bit for each sheared triangle that the ray's line may cross. */
+QN_INLINE uint32_t qn_ray_may_cross(const qn_leaf_corners *sheared, qn_f8 doubt)
+{
+    qn_v8 a = sheared->a, b = sheared->b, c = sheared->c;
+    qn_f8 u = b.x * c.y - b.y * c.x, v = c.x * a.y - c.y * a.x, w = a.x * b.y - a.y * b.x;
     qn_i8 missed = qn_f8_less(qn_f8_min(qn_f8_min(u, v), w), -doubt) & qn_f8_less(doubt, qn_f8_max(qn_f8_max(u, v), w));
     return qn_i8_bits(missed) ^ 0xff;
 }

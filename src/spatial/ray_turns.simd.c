@@ -3,7 +3,7 @@
 #include "spatial/ray_hit.h"
 #include "spatial/ray_walk.h"
 
-enum { RAYS_AHEAD = 8 };
+enum { RAYS_AHEAD = 128 };
 
 typedef struct flight {
     qn_slabs slabs;
@@ -52,16 +52,32 @@ QN_INLINE void launch(const qn_ray_batch *batch, int32_t ray, flight *f)
     f->height = 1;
 }
 
-QN_INLINE void open_node(const qn_bvh *bvh, flight *f)
+/* Short loops let the processor work on several flights at once. */
+QN_INLINE void open_nodes(const qn_bvh *bvh, flight **flights, ptrdiff_t count, queues *next)
 {
-    qn_f8 sorted;
-    int32_t entered = qn_sort_entered(&f->slabs, f->link, f->best.crossing.distance, &sorted);
-    qn_i8 links = qn_i8_permute(qn_i8_load(bvh->hierarchy->links + f->link), (qn_i8)sorted);
-    qn_ray_stack *stack = f->stack;
-    int32_t height = f->height;
-    f->height = height + entered;
-    qn_f8_store(stack->entries + height, sorted);
-    qn_i8_store(stack->links + height, links);
+    qn_f8 keys[QN_FLIGHTS];
+    int32_t entered[QN_FLIGHTS];
+    for (ptrdiff_t i = 0; i < count; i++)
+        entered[i] = qn_entry_keys(&flights[i]->slabs, flights[i]->link, flights[i]->best.crossing.distance, &keys[i]);
+    for (ptrdiff_t i = 0; i < count; i++)
+        keys[i] = qn_sort_descending(keys[i]);
+    for (ptrdiff_t i = 0; i < count; i++) {
+        flight *f = flights[i];
+        qn_i8 links = qn_i8_permute(qn_i8_load(bvh->hierarchy->links + f->link), (qn_i8)keys[i]);
+        qn_ray_stack *stack = f->stack;
+        int32_t height = f->height;
+        f->height = height + entered[i];
+        qn_f8_store(stack->entries + height, keys[i]);
+        qn_i8_store(stack->links + height, links);
+    }
+    for (ptrdiff_t i = 0; i < count; i++)
+        take_next_branch(bvh, flights[i], next);
+}
+
+QN_INLINE void prefetch_leaves(const qn_bvh *bvh, flight **begin, flight **end)
+{
+    for (flight **at = begin; at < end; at++)
+        qn_prefetch(qn_slot_points(bvh, qn_leaf_slots((*at)->link).begin), 3);
 }
 
 QN_INLINE void prefetch_corners(const qn_bvh *bvh, qn_link leaf)
@@ -109,13 +125,18 @@ QN_INLINE void test_leaves(const qn_ray_batch *batch, flight **begin, flight **e
         take_next_branch(batch->bvh, *at, next);
 }
 
-QN_INLINE void prefetch_ray(const qn_ray_batch *batch, int32_t ray)
+/* The caller's arrays are read out of order, and seldom have large pages. In one burst, their page walks overlap. */
+QN_INLINE void prefetch_rays(const qn_ray_batch *batch, const int32_t *numbers, int32_t count)
 {
-    __builtin_prefetch(&batch->rays[ray]);
-    __builtin_prefetch(&batch->rays[ray].max_distance);
-    if (batch->answers.hits) {
-        __builtin_prefetch(&batch->answers.hits[ray]);
-        __builtin_prefetch(&batch->answers.hits[ray].weights[2]);
+    for (int32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&batch->rays[numbers[i]]);
+        if (batch->answers.hits)
+            __builtin_prefetch(&batch->answers.hits[numbers[i]]);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&batch->rays[numbers[i]].max_distance);
+        if (batch->answers.hits)
+            __builtin_prefetch(&batch->answers.hits[numbers[i]].weights[2]);
     }
 }
 
@@ -125,6 +146,7 @@ void QN_KERNEL(qn_cast_in_turns)(const qn_ray_batch *batch, const int32_t *numbe
     flight flights[QN_FLIGHTS], *at_node[2][QN_FLIGHTS + 1], *at_leaf[2][QN_FLIGHTS + 1], *done[QN_FLIGHTS + 1];
     queues next = {{at_node[0]}, {at_leaf[0]}, {done}};
     int32_t launched = 0;
+    prefetch_rays(batch, numbers, QN_MIN(count, RAYS_AHEAD));
     for (; launched < QN_MIN(count, QN_FLIGHTS); launched++) {
         flights[launched].stack = &stacks[launched];
         launch(batch, numbers[launched], &flights[launched]);
@@ -135,19 +157,18 @@ void QN_KERNEL(qn_cast_in_turns)(const qn_ray_batch *batch, const int32_t *numbe
         next = (queues){{at_node[!side]}, {at_leaf[!side]}, {done}};
         for (flight **at = at_leaf[side]; at < now.at_leaf.end; at++)
             prefetch_corners(bvh, (*at)->link);
-        for (flight **at = at_node[side]; at < now.at_node.end; at++)
-            open_node(bvh, *at);
-        for (flight **at = at_node[side]; at < now.at_node.end; at++)
-            take_next_branch(bvh, *at, &next);
-        for (flight **at = at_leaf[!side]; at < next.at_leaf.end; at++)
-            qn_prefetch(qn_slot_points(bvh, qn_leaf_slots((*at)->link).begin), 3);
+        open_nodes(bvh, at_node[side], now.at_node.end - at_node[side], &next);
+        prefetch_leaves(bvh, at_leaf[!side], next.at_leaf.end);
+        flight **from_leaves = next.at_leaf.end;
         test_leaves(batch, at_leaf[side], now.at_leaf.end, &next);
+        prefetch_leaves(bvh, from_leaves, next.at_leaf.end);
 
         for (flight **at = done; at < next.done.end; at++, landed++) {
             qn_answer_ray(bvh, &(*at)->best, batch->answers, (*at)->ray);
             if (launched == count)
                 continue;
-            prefetch_ray(batch, numbers[QN_MIN(launched + RAYS_AHEAD, count - 1)]);
+            if (launched % RAYS_AHEAD == 0)
+                prefetch_rays(batch, numbers + launched, QN_MIN(count - launched, RAYS_AHEAD));
             launch(batch, numbers[launched++], *at);
             join_if(&next.at_node, *at, true);
         }

@@ -25,8 +25,7 @@ QN_INLINE void qn_slabs_face(qn_slabs *s, const qn_bvh *bvh, const float directi
 
 QN_INLINE void qn_slabs_set(qn_slabs *s, const qn_bvh *bvh, const qn_ray *ray, double length)
 {
-    typedef double d4 __attribute__((vector_size(32)));
-    qn_f4 rate = __builtin_convertvector(-length / __builtin_convertvector(qn_f4_load(ray->direction), d4), qn_f4);
+    qn_f4 rate = __builtin_convertvector(-length / qn_f4_widen(qn_f4_load(ray->direction)), qn_f4);
     s->entry_origin = s->exit_origin = qn_f4_load(ray->origin);
     s->entry_rate = qn_f4_max(qn_f4_min(rate, qn_f4_splat(FLT_MAX)), qn_f4_splat(-FLT_MAX)) * (1 - 0x1p-21F);
     s->exit_rate = rate * (1 + 0x1p-21F);
@@ -79,14 +78,14 @@ QN_INLINE qn_f8 qn_sort_descending(qn_f8 v)
     return QN_EXCHANGE(v, QN_SHUFFLE(v, v, 1, 0, 3, 2), 8, 1, 10, 3, 12, 5, 14, 7);
 }
 
-/* The entry distances of a node's boxes, farthest first, and how many are entered. The lowest bits of each hold its
- * lane, and it is no larger than the true distance unless both are below FLT_MIN. */
-QN_INLINE int32_t qn_sort_entered(const qn_slabs *s, int32_t node, float limit, qn_f8 *sorted)
+/* Keys that sort a node's boxes by entry distance, and how many are entered; the others have -1. The lowest bits of a
+ * key hold its lane, and it is no larger than the distance unless both are below FLT_MIN. */
+QN_INLINE int32_t qn_entry_keys(const qn_slabs *s, int32_t node, float limit, qn_f8 *keys)
 {
     qn_f8 entries;
     qn_i8 entered = qn_enter_boxes(s, node, limit, &entries);
-    qn_i8 keys = ((qn_i8)(entries * (1 - 0x1p-19F)) & -QN_BRANCHES) | (qn_i8){0, 1, 2, 3, 4, 5, 6, 7};
-    *sorted = qn_sort_descending(qn_f8_select(entered, (qn_f8)keys, qn_f8_splat(-1)));
+    qn_i8 tagged = ((qn_i8)(entries * (1 - 0x1p-19F)) & -QN_BRANCHES) | (qn_i8){0, 1, 2, 3, 4, 5, 6, 7};
+    *keys = qn_f8_select(entered, (qn_f8)tagged, qn_f8_splat(-1));
     return __builtin_popcount(qn_i8_bits(entered));
 }
 
