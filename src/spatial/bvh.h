@@ -27,7 +27,8 @@ struct qn_bvh {
     void *vertex_owner;
     qn_link *stand_ins; /* per node that holds only copies of one item, a leaf of the lowest, or else 0; may be null */
     int32_t point_count;
-    bool holds_boxes;  /* then an item's three points are its lowest corner, and its highest twice */
+    /* Then slot s has the points 2s, which is the lowest corner of a box, and twice 2s + 1, the highest. */
+    bool holds_boxes;
     int32_t box_count; /* with the empty ones, which are not items */
     qn_simd simd;
     qn_box bounds;

@@ -1,4 +1,4 @@
-/* Fits the boxes of a tree to its triangles, from the leaves up. */
+/* Fits the boxes of a tree to its items, from the leaves up. */
 #include "spatial/bvh.h"
 
 #include <float.h>
@@ -27,10 +27,23 @@ QN_INLINE bool same_box(qn_box4 a, qn_box4 b)
     return (qn_i4_bits((a.low == b.low) & (a.high == b.high)) & 7) == 7;
 }
 
-/* A short leaf repeats its last triangle, which is cheaper than a loop whose length cannot be predicted. */
+QN_INLINE qn_box4 box_round_boxes(const qn_vec3 *corners, int32_t count)
+{
+    qn_box4 box = no_box();
+#pragma GCC unroll 8
+    for (int32_t i = 0; i < QN_LEAF_ITEMS; i++) {
+        const qn_vec3 *low = corners + 2 * (size_t)QN_MIN(i, count - 1);
+        box = unite(box, (qn_box4){qn_f4_load(low), qn_f4_load(low + 1)});
+    }
+    return box;
+}
+
+/* A short leaf repeats its last item, which is cheaper than a loop whose length cannot be predicted. */
 QN_INLINE qn_box4 leaf_box(const qn_bvh *bvh, qn_link leaf)
 {
     qn_range slots = qn_leaf_slots(leaf);
+    if (bvh->holds_boxes)
+        return box_round_boxes(bvh->positions + 2 * (size_t)slots.begin, slots.end - slots.begin);
     const int32_t *points = bvh->slot_points + 3 * (size_t)slots.begin;
     size_t last = 3 * (size_t)(slots.end - slots.begin - 1);
     qn_box4 box = qn_triangle_box(bvh->positions, points);
@@ -38,6 +51,15 @@ QN_INLINE qn_box4 leaf_box(const qn_bvh *bvh, qn_link leaf)
     for (size_t i = 1; i < QN_LEAF_ITEMS; i++)
         box = unite(box, qn_triangle_box(bvh->positions, points + QN_MIN(3 * i, last)));
     return box;
+}
+
+QN_INLINE void prefetch_items(const qn_bvh *bvh, int32_t node)
+{
+    qn_link first = bvh->hierarchy->links[node].to[0];
+    if (!bvh->holds_boxes)
+        qn_prefetch_leaves(bvh, node);
+    else if (first < 0)
+        qn_prefetch(bvh->positions + 2 * (size_t)qn_leaf_slots(first).begin, 14);
 }
 
 QN_INLINE void transpose(const qn_box4 branches[QN_BRANCHES], qn_f8 low[4], qn_f8 high[4])
@@ -82,7 +104,7 @@ static qn_tree_cost fit_nodes(fit_job *job, qn_range nodes)
         const qn_link *links = bvh->hierarchy->links[node].to;
         qn_box4 branches[QN_BRANCHES], hull = no_box();
         double area = 0;
-        qn_prefetch_leaves(bvh, QN_MAX(node - NODES_AHEAD, 0));
+        prefetch_items(bvh, QN_MAX(node - NODES_AHEAD, 0));
         for (int32_t i = 0; i < QN_BRANCHES; i++)
             branches[i] = no_box();
         for (int32_t i = 0; i < QN_BRANCHES && links[i] != 0; i++) {
