@@ -403,6 +403,31 @@ static inline qn_status qn_run_pick(qn_context *ctx, qn_snapshot **geo, const qn
     return qn_op_run(ctx, qn_op_find(ctx, "pick"), geo, NULL, 0, args);
 }
 
+typedef struct qn_tree_boxes_params {
+    /* Which tree. The BVH holds the primitives, and the others hold the points. One of "bvh", "kd_tree" or "octree". */
+    const char *tree;
+    /* The deepest level to draw; 0 is the one box round everything. */
+    int32_t depth;
+} qn_tree_boxes_params;
+
+static inline qn_tree_boxes_params qn_tree_boxes_defaults(void)
+{
+    qn_tree_boxes_params params = {NULL, 2};
+    return params;
+}
+
+/* The boxes of a spatial tree over the input, as polylines with the primitive attribute `depth`. */
+static inline qn_status qn_run_tree_boxes(qn_context *ctx, qn_snapshot **geo, const qn_tree_boxes_params *params)
+{
+    const qn_tree_boxes_params defaults = qn_tree_boxes_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->tree),
+        qn_arg(QN_INT, 1, &params->depth),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "tree_boxes"), geo, NULL, 0, args);
+}
+
 typedef struct qn_ray_params {
     /* Pattern of the points to move; empty for all. */
     const char *group;

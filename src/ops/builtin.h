@@ -19,6 +19,7 @@
     X(attrib_create) \
     X(group) \
     X(pick) \
+    X(tree_boxes) \
     X(ray) \
     X(attrib_transfer) \
     X(neighbours) \
