@@ -78,7 +78,7 @@ static void answer_chunk(void *user, qn_chunk chunk)
         qn_status reason = qn_stop_reason(job->ctx);
         if (reason != QN_OK)
             job->stopped = reason;
-        if ((job->total += unreported) > job->ctx->def.max_elements || reason != QN_OK)
+        if (atomic_fetch_add(&job->total, unreported) + unreported > job->ctx->def.max_elements || reason != QN_OK)
             return;
         unreported = 0;
     }
