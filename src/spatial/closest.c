@@ -2,8 +2,7 @@
 
 #include "spatial/batch.h"
 
-/* Few, since one query from the middle of a sphere looks at all of it. */
-enum { QUERIES_PER_CHUNK = 64, QUERIES_AHEAD = 4 };
+enum { QUERIES_PER_CHUNK = 128, QUERIES_AHEAD = 4 };
 
 qn_status qn_bvh_closest(const qn_bvh *bvh, const float point[3], float max_distance, qn_hit *hit)
 {
@@ -16,6 +15,7 @@ qn_status qn_bvh_closest(const qn_bvh *bvh, const float point[3], float max_dist
 }
 
 typedef struct closest_job {
+    const qn_context *ctx;
     const qn_bvh *bvh;
     const qn_vec3 *points;
     const int32_t *order;
@@ -27,7 +27,8 @@ typedef struct closest_job {
 static void closest_chunk(void *user, qn_chunk chunk)
 {
     const closest_job job = *(const closest_job *)user;
-    for (int32_t i = chunk.begin; i < chunk.end; i++) {
+    /* One query can be long: from the middle of a sphere it looks at all of it. */
+    for (int32_t i = chunk.begin; i < chunk.end && qn_stop_reason(job.ctx) == QN_OK; i++) {
         int32_t query = job.order ? job.order[i] : i;
         if (job.order && i + QUERIES_AHEAD < job.count) {
             __builtin_prefetch(job.points + job.order[i + QUERIES_AHEAD]);
@@ -44,7 +45,8 @@ qn_status qn_bvh_closest_many(qn_context *ctx, const qn_bvh *bvh, const float *p
     if (!(max_distance >= 0))
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "max_distance must be zero or more");
     QN_TRY(qn_batch_check(ctx, "point", points, sizeof(qn_vec3), 3, count));
-    closest_job job = {bvh, (const qn_vec3 *)points, NULL, hits, count, max_distance};
+    closest_job job = {ctx, bvh, (const qn_vec3 *)points, NULL, hits, count, max_distance};
     QN_TRY(qn_batch_order(ctx, points, sizeof(qn_vec3), count, &job.order));
-    return qn_parallel_for(ctx, count, QUERIES_PER_CHUNK, closest_chunk, &job);
+    QN_TRY(qn_parallel_for(ctx, count, QUERIES_PER_CHUNK, closest_chunk, &job));
+    return qn_check_budget(ctx);
 }

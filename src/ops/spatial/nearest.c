@@ -4,13 +4,10 @@
 static qn_status find_loose(qn_context *ctx, const qn_snapshot *geo, const qn_vec3 *places, int32_t count, float reach,
                             qn_nearest *nearest)
 {
-    const qn_topology *topology = geo->topology;
     uint8_t *used;
-    QN_SCRATCH(ctx, used, topology->point_count);
-    memset(used, 0, (size_t)topology->point_count);
-    for (int32_t vertex = 0; vertex < topology->vertex_count; vertex++)
-        used[topology->vertex_points[vertex]] = 1;
-    if (!memchr(used, 0, (size_t)topology->point_count))
+    QN_TRY(qn_select_mask(ctx, geo, QN_VERTEX, "", &used));
+    QN_TRY(qn_convert_mask(ctx, geo, QN_VERTEX, QN_POINT, &used));
+    if (!memchr(used, 0, (size_t)geo->topology->point_count))
         return QN_OK;
 
     const qn_kd_tree *tree;
