@@ -35,6 +35,8 @@ static qn_status check_shapes(qn_context *ctx, shapes s)
     QN_TRY(check_array(ctx, s.values, s.count));
     for (int32_t i = 0; i < s.count; i++) {
         const qn_box box = box_of(s, i);
+        if (i % (16 * BUDGET_STEP) == BUDGET_STEP)
+            QN_TRY(qn_check_budget(ctx));
         bool finite = true, ordered = true;
 #pragma GCC unroll 3
         for (int32_t axis = 0; axis < 3; axis++) {

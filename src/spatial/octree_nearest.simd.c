@@ -148,22 +148,23 @@ QN_INLINE uint64_t *stack_branches(const qn_octree *tree, const qn_octree_node *
     return top;
 }
 
-/* The next node that may hold a better item, or null. */
-QN_INLINE const qn_octree_node *unstack(const qn_octree *tree, const uint64_t *bottom, uint64_t **top, uint64_t best)
+/* The next node that may hold a better item, or -1. */
+QN_INLINE int32_t unstack(const qn_octree *tree, const uint64_t *bottom, uint64_t **top, uint64_t best)
 {
     while (*top > bottom) {
         uint64_t waiting = *--*top;
         const qn_octree_node *node = &tree->nodes[(uint32_t)waiting];
         if (waiting >> 32 < best >> 32 || (waiting >> 32 == best >> 32 && (uint32_t)node->lowest < (uint32_t)best))
-            return node;
+            return (int32_t)waiting;
     }
-    return NULL;
+    return -1;
 }
 
 QN_INLINE qn_hit find_nearest(probe_kind kind, probe p, const qn_octree *tree)
 {
     uint64_t stack[QN_OCTREE_STACK], *top = stack, best = rank_of(p.ray.max_distance, -1);
-    for (const qn_octree_node *node = tree->nodes; node;) {
+    for (int32_t index = 0; index >= 0;) {
+        const qn_octree_node *node = &tree->nodes[index];
         qn_f8 distances;
         uint32_t reached = reach(kind, &p, node, &distances);
         if (node->level != QN_BUCKET)
@@ -175,7 +176,7 @@ QN_INLINE qn_hit find_nearest(probe_kind kind, probe p, const qn_octree *tree)
             best = QN_MIN(best, rank);
         }
         memcpy(&p.ray.max_distance, &(uint32_t){(uint32_t)(best >> 32)}, sizeof(float));
-        node = node->next ? &tree->nodes[node->next] : unstack(tree, stack, &top, best);
+        index = node->next ? node->next : unstack(tree, stack, &top, best);
     }
     if ((int32_t)best < 0)
         return (qn_hit){.prim = -1, .vertices = {-1, -1, -1}};

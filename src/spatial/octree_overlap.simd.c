@@ -3,6 +3,7 @@
 #include "spatial/octree_search.h"
 
 #include "base/sort.h"
+#include "spatial/morton.h"
 
 #include <float.h>
 
@@ -113,9 +114,15 @@ int32_t QN_KERNEL(qn_octree_in_sphere)(const qn_octree *tree, const qn_sphere *s
 
 /* Groups */
 
-/* With more items than this for each query, they have too few in common. */
-enum { ITEMS_PER_QUERY = 16, FEWEST_QUERIES = 4 };
-static const float SLACK = 1.1F;
+enum {
+    /* With more items than these allow, the queries have too few in common. */
+    ITEMS_PER_GROUP = 64,
+    ITEMS_PER_QUERY = 16,
+    FEWEST_QUERIES = 4, /* that a group tries to have */
+};
+
+/* A longer run wins while its bulk per query is within this of the least, since it shares more of the walk. */
+static const float SLACK = 1.25F;
 
 QN_INLINE const void *shape_at(shape_kind kind, const qn_overlap_batch *batch, int32_t turn)
 {
@@ -123,18 +130,15 @@ QN_INLINE const void *shape_at(shape_kind kind, const qn_overlap_batch *batch, i
     return (const char *)batch->shapes + query * (kind == BOX ? sizeof(qn_box) : sizeof(qn_sphere));
 }
 
-QN_INLINE qn_box bounds_of(shape_kind kind, const void *shape)
+QN_INLINE qn_box4 bounds_of(shape_kind kind, const float *shape)
 {
-    if (kind == BOX)
-        return *(const qn_box *)shape;
-    const qn_sphere *sphere = shape;
-    float reach = sphere->radius * (1 + 0x1p-20F);
-    qn_box box;
-    for (int32_t axis = 0; axis < 3; axis++) {
-        box.min[axis] = QN_MAX(sphere->center[axis] - reach, -FLT_MAX);
-        box.max[axis] = QN_MIN(sphere->center[axis] + reach, FLT_MAX);
+    qn_f4 first = qn_f4_load(shape);
+    if (kind == BOX) {
+        qn_f4 last = qn_f4_load(shape + 2);
+        return (qn_box4){first, __builtin_shufflevector(last, last, 1, 2, 3, 3)};
     }
-    return box;
+    float reach = first[3] * (1 + 0x1p-20F);
+    return (qn_box4){qn_f4_max(first - reach, qn_f4_splat(-FLT_MAX)), qn_f4_min(first + reach, qn_f4_splat(FLT_MAX))};
 }
 
 /* A number's rank is the count of those below it, which has no branch to mispredict. `numbers` is padded. */
@@ -172,29 +176,30 @@ static bool fill_group(const qn_octree *tree, qn_box bounds, int32_t most, qn_qu
 }
 
 /* The volume, but not zero for a flat box. */
-QN_INLINE float bulk_of(const qn_box *box)
+QN_INLINE float bulk_of(qn_box4 box)
 {
-    float x = box->max[0] - box->min[0], y = box->max[1] - box->min[1], z = box->max[2] - box->min[2];
-    float margin = (x + y + z) / 32;
-    return (x + margin) * (y + margin) * (z + margin);
+    qn_f4 size = box.high - box.low;
+    size += (size[0] + size[1] + size[2]) / 32;
+    return size[0] * size[1] * size[2];
 }
 
 /* How many of the next `most` queries to take. The order jumps now and then, and a group should end before it does. */
 QN_INLINE int32_t tightest_run(shape_kind kind, const qn_overlap_batch *batch, int32_t first, int32_t most,
                                qn_box *bounds)
 {
-    qn_box all = *bounds = bounds_of(kind, shape_at(kind, batch, first));
+    qn_box4 runs[QN_GROUP_QUERIES], all = bounds_of(kind, shape_at(kind, batch, first));
     int32_t best = 1;
     float least = INFINITY;
+    runs[0] = all;
     for (int32_t size = 2; size <= most; size++) {
-        all = qn_box_union(all, bounds_of(kind, shape_at(kind, batch, first + size - 1)));
-        float each = bulk_of(&all) / (float)size;
-        if (size <= FEWEST_QUERIES || !(each > least * SLACK)) {
-            best = size;
-            *bounds = all;
-        }
-        least = size <= FEWEST_QUERIES ? each : QN_MIN(each, least);
+        qn_box4 next = bounds_of(kind, shape_at(kind, batch, first + size - 1));
+        runs[size - 1] = all = (qn_box4){qn_f4_min(all.low, next.low), qn_f4_max(all.high, next.high)};
+        float each = bulk_of(all) / (float)size;
+        best += (size - best) & -!(each > least * SLACK);
+        least = size < FEWEST_QUERIES ? least : QN_MIN(each, least);
     }
+    all = runs[best - 1];
+    *bounds = (qn_box){{all.low[0], all.low[1], all.low[2]}, {all.high[0], all.high[1], all.high[2]}};
     return best;
 }
 
@@ -204,7 +209,7 @@ QN_INLINE bool form_group(shape_kind kind, const qn_overlap_batch *batch, qn_chu
     for (int32_t most; (most = QN_MIN(group->next_size, rest.end - rest.begin)) > 1;) {
         qn_box bounds;
         int32_t size = tightest_run(kind, batch, rest.begin, most, &bounds);
-        if (fill_group(batch->tree, bounds, QN_MIN(size * ITEMS_PER_QUERY + 64, QN_GROUP_ITEMS), group)) {
+        if (fill_group(batch->tree, bounds, QN_MIN(size * ITEMS_PER_QUERY + ITEMS_PER_GROUP, QN_GROUP_ITEMS), group)) {
             group->queries = (qn_range){rest.begin, rest.begin + size};
             group->next_size = QN_MIN(2 * group->next_size, QN_GROUP_QUERIES);
             return true;
@@ -217,18 +222,13 @@ QN_INLINE bool form_group(shape_kind kind, const qn_overlap_batch *batch, qn_chu
 QN_INLINE int32_t sieve(shape_kind kind, const void *shape, const qn_query_group *group, int32_t *numbers,
                         int32_t capacity)
 {
-    int32_t count = 0;
-    for (int32_t first = 0; first < group->bucket_count; first += 8) {
-        const qn_octree_node *buckets = group->buckets + first;
-        uint64_t touched = 0;
-        for (int32_t i = QN_MIN(group->bucket_count - first, 8) - 1; i >= 0; i--)
-            touched = touched << QN_LANES | touch(kind, shape, &buckets[i]);
-        for (; touched; touched &= touched - 1, count++) {
-            uint32_t place = (uint32_t)__builtin_ctzll(touched);
-            if (count < capacity)
-                numbers[count] = buckets[place / QN_LANES].links[place % QN_LANES];
-        }
-    }
+    int32_t count = 0, buckets = group->bucket_count;
+    if (capacity < buckets * QN_LANES)
+        return buckets * QN_LANES;
+    const qn_box box = kind == BOX ? *(const qn_box *)shape : (qn_box){0}; /* a copy can stay in registers */
+    for (const qn_octree_node *bucket = group->buckets; bucket < group->buckets + buckets; bucket++)
+        count += qn_i8_store_chosen(numbers + count, qn_i8_load(bucket->links),
+                                    touch(kind, kind == BOX ? &box : shape, bucket));
     return count;
 }
 
@@ -237,7 +237,9 @@ QN_INLINE int32_t take_turn(shape_kind kind, const qn_overlap_batch *batch, qn_c
 {
     qn_query_group *group = &batch->groups[rest.worker];
     const void *shape = shape_at(kind, batch, rest.begin);
-    __builtin_prefetch(shape_at(kind, batch, QN_MIN(rest.begin + QN_GROUP_QUERIES, rest.end - 1)));
+    const float *later = shape_at(kind, batch, QN_MIN(rest.begin + 2 * QN_GROUP_QUERIES, rest.end - 1));
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + (kind == BOX ? 5 : 3));
     if (kind == BOX && is_empty(shape))
         return 0;
     if ((rest.begin >= group->queries.begin && rest.begin < group->queries.end) || form_group(kind, batch, rest, group))

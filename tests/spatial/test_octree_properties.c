@@ -391,6 +391,50 @@ static qn_status fill_and_spread(qn_context *ctx, void *user)
     return status;
 }
 
+typedef struct cancelling {
+    qn_context *ctx;
+    int32_t loops_left;
+} cancelling;
+
+static void run_then_cancel(void *user, void (*task)(void *data, int32_t index), void *data, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++)
+        task(data, i);
+    cancelling *c = user;
+    qn_context_set_cancelled(c->ctx, --c->loops_left == 0);
+}
+
+static void a_move_that_is_cancelled_halfway_changes_nothing(void **state)
+{
+    (void)state;
+    enum { POINTS = 20000 };
+    static float points[2][POINTS][3];
+    static qn_octree_handle items[POINTS];
+    uint64_t seed = 5;
+    for (int32_t i = 0; i < 2 * POINTS * 3; i++)
+        points[i / (3 * POINTS)][i / 3 % POINTS][i % 3] = random_between(&seed, 0, 1);
+    cancelling c = {0};
+    assert_int_equal(qn_context_create(&(qn_context_def){.threads = 2, .scheduler = {run_then_cancel, &c}}, &c.ctx),
+                     QN_OK);
+    qn_octree *tree;
+    assert_ok(c.ctx, qn_octree_create(c.ctx, &tree));
+    assert_ok(c.ctx, qn_octree_insert_points(c.ctx, tree, **points, POINTS, items));
+    int32_t moved = 0, tries = 0;
+    while (!moved) {
+        c.loops_left = ++tries;
+        moved = qn_octree_move_points(c.ctx, tree, items, *points[1], POINTS) == QN_OK;
+        qn_context_set_cancelled(c.ctx, 0);
+        for (int32_t i = 0; i < POINTS; i += 7) {
+            qn_hit hit;
+            assert_int_equal(qn_octree_nearest(tree, points[moved][i], 0, &hit), QN_OK);
+            assert_true(hit.prim == i && hit.distance == 0);
+        }
+    }
+    assert_true(tries > 1);
+    qn_octree_release(tree);
+    qn_context_destroy(c.ctx);
+}
+
 static void running_out_of_memory_changes_nothing(void **state)
 {
     (void)state;
@@ -404,6 +448,7 @@ int main(void)
         TEST(the_tree_agrees_with_a_list_through_random_edits),
         TEST(batches_equal_single_queries_on_any_threads),
         TEST(moving_allocates_nothing_once_warm),
+        TEST(a_move_that_is_cancelled_halfway_changes_nothing),
         TEST(running_out_of_memory_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
