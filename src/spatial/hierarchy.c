@@ -2,10 +2,11 @@
  * GPUs" (2009). A run is sorted only when its codes no longer tell its items apart, and then over its own bounds, so
  * a dense cluster in a large scene gets as good a tree as it would alone. */
 #include "spatial/collapse.h"
+#include "spatial/median.h"
 
 enum {
     BOUGH_ITEMS = QN_MORTON_FEW,
-    HALVING_DEPTH = QN_TREE_DEPTH - 26, /* from here on runs are halved, which ends any run within the limit */
+    HALVING_DEPTH = QN_TREE_DEPTH - 26, /* from here on runs are split at the median, which ends them in time */
 };
 
 /* Scratch for growing the trunk, or one worker's for its boughs. */
@@ -63,22 +64,12 @@ static qn_status sort_on_all_threads(builder *b, qn_range slots)
     return QN_OK;
 }
 
-/* Gives a run of equal codes new ones that differ. Only the trunk can fail. */
+/* Gives a run of equal codes new ones, which differ unless its centres all but coincide. Only the trunk can fail. */
 static qn_status refine(builder *b, const room *r, qn_range slots)
 {
-    int32_t count = length_of(slots);
-    uint16_t *codes = b->codes + slots.begin;
-    if (!r->is_trunk)
-        QN_PICK(b->ctx->def.simd, qn_morton_sort_few)(to_sort(b, slots), r->sorting);
-    else
-        QN_TRY(sort_on_all_threads(b, slots));
-
-    /* The centres coincide, so any even split is as good as another. */
-    if (is_one_cell(b, slots)) {
-        int32_t shift = QN_MAX(16 - __builtin_clz((uint32_t)count), 0);
-        for (int32_t i = 0; i < count; i++)
-            codes[i] = (uint16_t)(i >> shift);
-    }
+    if (r->is_trunk)
+        return sort_on_all_threads(b, slots);
+    QN_PICK(b->ctx->def.simd, qn_morton_sort_few)(to_sort(b, slots), r->sorting);
     return QN_OK;
 }
 
@@ -106,11 +97,14 @@ static qn_status grow(builder *b, const room *r, run whole, qn_links *nodes, int
     for (qn_fork *fork = r->forks; fork < r->forks + count; fork++) {
         qn_range slots = fork->slots;
         int32_t split = slots.begin + length_of(slots) / 2, depth = fork->depth + 1;
-        if (depth <= HALVING_DEPTH) {
-            if (is_one_cell(b, slots))
-                QN_TRY(refine(b, r, slots));
-            split = find_split(b->codes, slots);
+        if (depth <= HALVING_DEPTH && is_one_cell(b, slots)) {
+            QN_TRY(refine(b, r, slots));
+            depth = is_one_cell(b, slots) ? HALVING_DEPTH + 1 : depth;
         }
+        if (depth <= HALVING_DEPTH)
+            split = find_split(b->codes, slots);
+        else
+            qn_split_at_median(b->seeds + slots.begin, length_of(slots));
         const qn_range parts[2] = {{slots.begin, split}, {split, slots.end}};
 #pragma GCC unroll 2
         for (int32_t i = 0; i < 2; i++) {

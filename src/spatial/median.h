@@ -1,0 +1,7 @@
+/* Splitting seeds evenly, for those that no grid tells apart in few enough steps. */
+#pragma once
+
+#include "spatial/morton.h"
+
+/* Moves to the front the count / 2 seeds that are lowest along the longest side, and of equal ones by tag. */
+void qn_split_at_median(qn_seed *seeds, int32_t count);
