@@ -253,6 +253,17 @@ QN_INLINE qn_f8 qn_f8_max(qn_f8 a, qn_f8 b)
                                                              qn_f4_max(qn_f8_high(a), qn_f8_high(b))));
 }
 
+/* For positive numbers, which order like integers: more of a processor's units can compare those. */
+QN_INLINE qn_f8 qn_f8_min_positive(qn_f8 a, qn_f8 b)
+{
+    return QN_WIDE_OR_HALVES((qn_f8)_mm256_min_epi32((__m256i)a, (__m256i)b), qn_f8_min(a, b));
+}
+
+QN_INLINE qn_f8 qn_f8_max_positive(qn_f8 a, qn_f8 b)
+{
+    return QN_WIDE_OR_HALVES((qn_f8)_mm256_max_epi32((__m256i)a, (__m256i)b), qn_f8_max(a, b));
+}
+
 QN_INLINE qn_f8 qn_f8_sqrt(qn_f8 a)
 {
     return QN_WIDE_OR_HALVES(_mm256_sqrt_ps(a), qn_f8_join(qn_f4_sqrt(qn_f8_low(a)), qn_f4_sqrt(qn_f8_high(a))));

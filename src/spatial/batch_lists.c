@@ -62,6 +62,10 @@ static void answer_chunk(void *user, qn_chunk chunk)
         return;
     for (int32_t i = chunk.begin; i < chunk.end; i++) {
         int32_t query = job->order ? job->order[i] : i, length;
+        if (job->order && i + COPY_AHEAD < chunk.end) {
+            __builtin_prefetch(job->found + job->order[i + COPY_AHEAD], 1);
+            __builtin_prefetch(job->offsets + job->order[i + COPY_AHEAD], 1);
+        }
         const qn_chunk rest = {i, chunk.end, chunk.index, chunk.worker};
         while ((length = ask(job, query, rest, &r)) > r.capacity)
             if (!add_page(job, chunk.index, length, &r))

@@ -75,24 +75,16 @@ qn_status qn_kd_tree_overlap_box(const qn_kd_tree *tree, const qn_box *box, qn_f
     return QN_PICK(tree->simd, qn_kd_in_box)(tree, box, found);
 }
 
-typedef struct regions_job {
+typedef struct boxes_job {
     const qn_kd_tree *tree;
-    const void *regions;
-} regions_job;
-
-static int32_t list_in_sphere(const void *user, int32_t query, void *items, int32_t capacity)
-{
-    const regions_job *job = user;
-    qn_found found = {items, capacity, 0};
-    QN_PICK(job->tree->simd, qn_kd_in_sphere)(job->tree, (const qn_sphere *)job->regions + query, &found);
-    return found.count;
-}
+    const qn_box *boxes;
+} boxes_job;
 
 static int32_t list_in_box(const void *user, int32_t query, void *items, int32_t capacity)
 {
-    const regions_job *job = user;
+    const boxes_job *job = user;
     qn_found found = {items, capacity, 0};
-    QN_PICK(job->tree->simd, qn_kd_in_box)(job->tree, (const qn_box *)job->regions + query, &found);
+    QN_PICK(job->tree->simd, qn_kd_in_box)(job->tree, job->boxes + query, &found);
     return found.count;
 }
 
@@ -106,7 +98,7 @@ qn_status qn_kd_tree_overlap_sphere_many(qn_context *ctx, const qn_kd_tree *tree
             return qn_fail(ctx, QN_ERROR_ARGUMENT, "sphere %d has a negative radius", i);
     const int32_t *order;
     QN_TRY(qn_batch_order(ctx, spheres, sizeof *spheres, count, &order));
-    return qn_batch_lists(ctx, count, order, sizeof(int32_t), list_in_sphere, &(regions_job){tree, spheres}, lists);
+    return QN_PICK(ctx->def.simd, qn_kd_in_spheres)(ctx, tree, spheres, count, order, lists);
 }
 
 qn_status qn_kd_tree_overlap_box_many(qn_context *ctx, const qn_kd_tree *tree, const qn_box *boxes, int32_t count,
@@ -116,5 +108,5 @@ qn_status qn_kd_tree_overlap_box_many(qn_context *ctx, const qn_kd_tree *tree, c
     QN_TRY(qn_batch_check(ctx, "box", boxes, sizeof *boxes, 6, count));
     const int32_t *order;
     QN_TRY(qn_batch_order(ctx, boxes, sizeof *boxes, count, &order));
-    return qn_batch_lists(ctx, count, order, sizeof(int32_t), list_in_box, &(regions_job){tree, boxes}, lists);
+    return qn_batch_lists(ctx, count, order, sizeof(int32_t), list_in_box, &(boxes_job){tree, boxes}, lists);
 }

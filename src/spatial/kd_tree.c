@@ -7,29 +7,21 @@
 typedef struct seed_job {
     const qn_vec3 *positions;
     qn_seed *seeds;
-    float scale;
-    atomic_bool any_ordinary; /* some coordinate is not tiny */
     atomic_int first_bad;
 } seed_job;
-
-#define TINY 0x1p-64F
 
 static void seed_chunk(void *user, qn_chunk chunk)
 {
     seed_job *job = user;
     const qn_vec3 *positions = job->positions;
     qn_seed *seeds = job->seeds;
-    qn_f4 scale = qn_f4_splat(job->scale);
-    qn_i4 ordinary = {0}, finite = {-1, -1, -1, -1};
+    qn_i4 finite = {-1, -1, -1, -1};
     for (int32_t i = chunk.begin; i < chunk.end; i++) {
-        qn_f4 point = {positions[i].x, positions[i].y, positions[i].z, 0}, size = (qn_f4)((qn_i4)point & INT32_MAX);
-        ordinary |= size > TINY;
-        finite &= size <= FLT_MAX;
-        qn_f4_store(seeds + i, point * scale);
+        qn_f4 point = {positions[i].x, positions[i].y, positions[i].z, 0};
+        finite &= point * 0 == 0;
+        qn_f4_store(seeds + i, point * 0.25F);
         seeds[i].tag = i;
     }
-    if (qn_i4_bits(ordinary))
-        job->any_ordinary = true;
     for (int32_t i = chunk.begin; qn_i4_bits(~finite) && i < chunk.end; i++)
         if (!qn_vec3_is_finite(positions[i]))
             qn_note_lowest(&job->first_bad, i);
@@ -38,15 +30,11 @@ static void seed_chunk(void *user, qn_chunk chunk)
 static qn_status arrange(qn_context *ctx, const qn_vec3 *positions, int32_t count, qn_hierarchy **hierarchy)
 {
     QN_SCRATCH_SCOPE(ctx);
-    seed_job job = {.positions = positions, .scale = 0.25F, .first_bad = INT32_MAX};
+    seed_job job = {.positions = positions, .first_bad = INT32_MAX};
     QN_SCRATCH(ctx, job.seeds, count);
     QN_TRY(qn_parallel_for(ctx, count, 2 * QN_GRAIN, seed_chunk, &job));
     if (job.first_bad != INT32_MAX)
         return qn_fail(ctx, QN_ERROR_GEOMETRY, "the position of point %d is not finite", (int)job.first_bad);
-    if (!job.any_ordinary) { /* the sort cannot tell denormal numbers apart */
-        job.scale = 1 / TINY;
-        QN_TRY(qn_parallel_for(ctx, count, 2 * QN_GRAIN, seed_chunk, &job));
-    }
     return qn_hierarchy_build(ctx, job.seeds, count, hierarchy);
 }
 

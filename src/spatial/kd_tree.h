@@ -51,3 +51,8 @@ QN_DECLARE_KERNEL(void, qn_kd_nearest_chunk, (void *job, qn_chunk chunk));
 
 QN_DECLARE_KERNEL(qn_status, qn_kd_in_sphere, (const qn_kd_tree *tree, const qn_sphere *sphere, qn_found *found));
 QN_DECLARE_KERNEL(qn_status, qn_kd_in_box, (const qn_kd_tree *tree, const qn_box *box, qn_found *found));
+
+/* For spheres that are known to be valid. `order` may be null. */
+QN_DECLARE_KERNEL(qn_status, qn_kd_in_spheres,
+                  (qn_context * ctx, const qn_kd_tree *tree, const qn_sphere *spheres, int32_t count,
+                   const int32_t *order, qn_lists **lists));

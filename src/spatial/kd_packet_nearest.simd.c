@@ -2,18 +2,13 @@
  * Samet, "Distance Browsing in Spatial Databases" (1999), and each lane keeps its best in a row of minima and maxima
  * that has no branch. All that is done in floats, on keys: squared distances whose last bits name a candidate. A lane
  * whose keys are too close to be sure of their order asks the exact search, so the answers are the same. */
-#include "spatial/kd_distance.h"
+#include "spatial/kd_packet.h"
 
 enum {
     TAGS = 1 << 10,    /* a packet that needs more candidates gives up */
     MARGIN = 2 * TAGS, /* keys that are this many floats apart are in the true order */
     MOST_OPENED = TAGS / QN_BRANCHES,
 };
-
-/* Keys are held between these, where floats are precise. Those beyond become equal, and so unsure. */
-#define LEAST_KEY 0x1p-100F
-#define GREATEST_KEY 0x1p120F
-#define NO_KEY 0x1p124F
 
 typedef struct packet {
     qn_v8 places;
@@ -24,12 +19,6 @@ typedef struct packet {
     int32_t slots[TAGS + QN_LANES]; /* per candidate */
     int32_t opened, candidates;
 } packet;
-
-QN_INLINE qn_f8 rough_squares(qn_v8 a, qn_v8 b)
-{
-    qn_v8 gap = qn_v8_sub(a, b);
-    return qn_f8_min((gap.x * gap.x + LEAST_KEY) + (gap.y * gap.y + gap.z * gap.z), qn_f8_splat(GREATEST_KEY));
-}
 
 QN_INLINE qn_f8 tagged(qn_f8 squares, qn_i8 tags)
 {
@@ -48,36 +37,17 @@ QN_INLINE qn_f8 least_lane(qn_f8 v)
     return qn_f8_min(v, QN_SHUFFLE(v, v, 1, 0, 3, 2));
 }
 
-/* For each branch, its least squared distance from a place that it may serve, or NO_KEY. */
-QN_INLINE qn_f8 rate_branches(const packet *p, const qn_kd_node *node)
-{
-    qn_f8 none = qn_f8_splat(NO_KEY), least = none;
-#pragma GCC unroll 8
-    for (int32_t lane = 0; lane < QN_LANES; lane++) {
-        qn_v8 place = qn_v8_splat((qn_vec3){p->places.x[lane], p->places.y[lane], p->places.z[lane]});
-        qn_f8 squares = rough_squares(qn_kd_clamp(node, place), place);
-        least = qn_f8_min(least, qn_f8_select(qn_f8_less_equal(squares, qn_f8_splat(p->reach[lane])), squares, none));
-    }
-    return least;
-}
-
 /* Lists the points of a node's leaves as candidates, and lets its other branches wait. */
 QN_INLINE void open_node(packet *p, const qn_kd_node *node)
 {
     const qn_i8 lanes = {0, 1, 2, 3, 4, 5, 6, 7};
-    qn_f8 squares = rate_branches(p, node), none = qn_f8_splat(NO_KEY);
+    qn_f8 squares = qn_kd_rate_branches(node, &p->places, &p->reach), none = qn_f8_splat(QN_KD_NONE);
     qn_i8 near = qn_f8_less(squares, none), inner = near & qn_i8_less(qn_i8_splat(0), node->links);
     qn_i8_store(p->waiting_links + QN_BRANCHES * (size_t)p->opened, node->links);
     p->waiting[p->opened] = qn_f8_select(inner, tagged(squares, lanes + QN_BRANCHES * p->opened), none);
     p->opened += qn_i8_bits(inner) != 0;
 
-    int32_t count = p->candidates;
-    for (uint32_t leaves = qn_i8_bits(near & node->links); leaves; leaves &= leaves - 1) {
-        qn_range slots = qn_leaf_slots(node->links[__builtin_ctz(leaves)]);
-        qn_i8_store(p->slots + count, lanes + slots.begin);
-        count += slots.end - slots.begin;
-    }
-    p->candidates = count;
+    p->candidates += qn_kd_list_slots(node, qn_i8_bits(near), p->slots + p->candidates);
 }
 
 /* Merges the candidates from `first` on into each lane's `depth` least keys. */
@@ -91,11 +61,11 @@ QN_INLINE void rank_candidates(packet *p, const qn_kd_tree *tree, int32_t first,
     for (int32_t candidate = first; candidate < p->candidates; candidate++, tag += 1) {
         int32_t slot = p->slots[candidate];
         qn_v8 point = qn_v8_splat((qn_vec3){tree->x[slot], tree->y[slot], tree->z[slot]});
-        qn_f8 key = tagged(rough_squares(point, p->places), tag);
+        qn_f8 key = tagged(qn_kd_rough_squares(point, p->places), tag);
 #pragma GCC unroll 34
         for (int32_t i = depth - 1; i > 0; i--)
-            keys[i] = qn_f8_min(keys[i], qn_f8_max(keys[i - 1], key));
-        keys[0] = qn_f8_min(keys[0], key);
+            keys[i] = qn_f8_min_positive(keys[i], qn_f8_max_positive(keys[i - 1], key));
+        keys[0] = qn_f8_min_positive(keys[0], key);
     }
 #pragma GCC unroll 34
     for (int32_t i = 0; i < depth; i++)
@@ -106,7 +76,7 @@ QN_INLINE void rank_candidates(packet *p, const qn_kd_tree *tree, int32_t first,
 /* Strikes out `taken`, and returns the least key that still waits. */
 QN_INLINE qn_f8 next_waiting(packet *p, qn_f8 taken)
 {
-    qn_f8 none = qn_f8_splat(NO_KEY), least = none;
+    qn_f8 none = qn_f8_splat(QN_KD_NONE), least = none;
     for (int32_t i = 0; i < p->opened; i++) {
         p->waiting[i] = qn_f8_select(qn_f8_equal(p->waiting[i], taken), none, p->waiting[i]);
         least = qn_f8_min(least, p->waiting[i]);
@@ -118,7 +88,7 @@ QN_INLINE qn_f8 next_waiting(packet *p, qn_f8 taken)
 QN_INLINE bool walk(packet *p, const qn_kd_wish *wish, int32_t depth)
 {
     for (int32_t i = 0; i < depth; i++)
-        p->keys[i] = qn_f8_splat(i < depth - 1 - wish->k ? 0 : NO_KEY);
+        p->keys[i] = qn_f8_splat(i < depth - 1 - wish->k ? 0 : QN_KD_NONE);
     p->opened = p->candidates = 0;
     qn_f8 next = qn_f8_splat(0);
     for (qn_link node = 0; p->opened < MOST_OPENED && p->candidates <= TAGS - QN_BRANCHES * QN_LEAF_ITEMS;) {
@@ -185,7 +155,7 @@ static void answer_packet(const qn_kd_nearest_job *job, int32_t first, int32_t c
     for (int32_t lane = 0; lane < QN_LANES; lane++)
         places[lane] = job->places[query_at(job, first + QN_MIN(lane, count - 1))];
     p.places = qn_v8_load(places);
-    p.reach = with_margin(qn_f8_splat((float)QN_MIN(job->wish.limit + LEAST_KEY, GREATEST_KEY)));
+    p.reach = with_margin(qn_f8_splat((float)QN_MIN(job->wish.limit + QN_KD_LEAST, QN_KD_GREATEST)));
 
     int32_t k = job->wish.k;
     const qn_f8 *keys = find_keys(&p, &job->wish);
@@ -193,7 +163,7 @@ static void answer_packet(const qn_kd_nearest_job *job, int32_t first, int32_t c
     for (int32_t lane = 0; lane < count; lane++) {
         qn_neighbour *row = job->rows + (size_t)query_at(job, first + lane) * (size_t)k;
         qn_kd_wish narrowed = job->wish;
-        if (p.reach[lane] < GREATEST_KEY)
+        if (p.reach[lane] < QN_KD_GREATEST)
             narrowed.limit = QN_MIN(narrowed.limit, p.reach[lane]);
         int32_t found = unsure >> lane & 1 ? QN_KERNEL(qn_kd_nearest)(narrowed, places[lane], row)
                                            : read_lane(&p, &job->wish, keys, lane, row);
