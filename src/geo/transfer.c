@@ -1,6 +1,7 @@
 #include "geo/transfer.h"
 
 #include "base/parallel.h"
+#include "base/simd.h"
 #include "base/sort.h"
 #include "geo/members.h"
 
@@ -11,14 +12,17 @@ typedef struct plan {
     const int32_t *heaviest; /* per element, its one or heaviest source, or -1; null for a range */
 } plan;
 
-static int32_t heaviest_entry(const qn_origins *origins, int32_t element)
+QN_INLINE int32_t heaviest_entry(const qn_origins *origins, int32_t element)
 {
     int32_t best = origins->offsets[element], end = origins->offsets[element + 1];
     if (best == end)
         return -1;
-    for (int32_t k = best + 1; k < end; k++)
-        if (origins->weights[k] > origins->weights[best])
-            best = k;
+    float most = origins->weights[best];
+    for (int32_t k = best + 1; k < end; k++) {
+        /* Which is heaviest cannot be predicted, so there is no branch on it. */
+        best += (k - best) & -(int32_t)(origins->weights[k] > most);
+        most = QN_MAX(origins->weights[k], most);
+    }
     return best;
 }
 
@@ -55,54 +59,71 @@ static bool keeps_all(const plan *p)
     return !p->heaviest && p->origins.first == 0 && p->count == p->source_count;
 }
 
-static float dot(const float *a, const float *b, int32_t components)
+QN_INLINE float dot(qn_f4 a, qn_f4 b, int32_t components)
 {
-    float sum = 0;
-    for (int32_t c = 0; c < components; c++)
-        sum += a[c] * b[c];
-    return sum;
+    qn_f4 products = a * b;
+    return products[0] + products[1] + products[2] + (components == 4 ? products[3] : 0);
 }
 
 /* Makes the first components a unit vector. If the sources cancelled, the heaviest one stands. */
-static void normalise(float *value, const float *heaviest, int32_t components)
+QN_INLINE qn_f4 normalise(qn_f4 value, qn_f4 heaviest, int32_t components)
 {
     float length = sqrtf(dot(value, value, components));
-    for (int32_t c = 0; c < components; c++)
-        value[c] = length > 1e-12F ? value[c] / length : heaviest[c];
+    return length > 1e-12F ? value / length : heaviest;
 }
 
-static void blend_element(const blend_job *job, int32_t element, float *to)
+/* Blends up to four components, from `first` on. Lanes past the last read the next element, or the column's slack. */
+QN_INLINE qn_f4 blend_lanes(const qn_origins *origins, const qn_field *from, int32_t element, int32_t first,
+                            int32_t components)
 {
-    const qn_origins *origins = job->origins;
-    const qn_column *from = job->from->values;
-    int32_t components = from->stride / 4, entry = heaviest_entry(origins, element);
-    qn_meaning meaning = job->from->meaning;
-    const float *heaviest = entry < 0 ? job->from->initial.floats : qn_column_at(from, origins->sources[entry]);
+    int32_t entry = heaviest_entry(origins, element);
+    if (entry < 0)
+        return qn_f4_load(from->initial.floats + first);
+    qn_meaning meaning = from->meaning;
+    qn_i4 used = (qn_i4){0, 1, 2, 3} < components;
+    qn_f4 heaviest = qn_f4_load((const float *)qn_column_at(from->values, origins->sources[entry]) + first);
+    heaviest = (qn_f4)((qn_i4)heaviest & used);
 
     /* Summing differences keeps a value that all sources share exact, so the bake does not split on rounding. */
-    float change[QN_MAX_COMPONENTS] = {0};
+    qn_f4 change = {0};
     for (int32_t k = origins->offsets[element]; k < origins->offsets[element + 1]; k++) {
-        const float *value = qn_column_at(from, origins->sources[k]);
-        float sign = meaning == QN_MEANING_QUATERNION && dot(value, heaviest, 4) < 0 ? -1 : 1;
-        for (int32_t c = 0; c < components && k != entry; c++)
-            change[c] += (sign * value[c] - heaviest[c]) * origins->weights[k];
+        qn_f4 value =
+            (qn_f4)((qn_i4)qn_f4_load((const float *)qn_column_at(from->values, origins->sources[k]) + first) & used);
+        if (meaning == QN_MEANING_QUATERNION && dot(value, heaviest, 4) < 0)
+            value = -value;
+        change += (qn_f4)((qn_i4)((value - heaviest) * origins->weights[k]) & -(int32_t)(k != entry));
     }
-    bool changed = false;
-    for (int32_t c = 0; c < components; c++) {
-        to[c] = change[c] == 0 ? heaviest[c] : heaviest[c] + change[c];
-        changed |= change[c] != 0;
-    }
-    if (changed && (meaning == QN_MEANING_NORMAL || meaning == QN_MEANING_TANGENT || meaning == QN_MEANING_QUATERNION))
-        normalise(to, heaviest, meaning == QN_MEANING_QUATERNION ? 4 : 3);
+    qn_i4 changed = (change != 0) & used;
+    qn_f4 blend = qn_f4_select(changed, heaviest + change, heaviest);
+    if ((meaning == QN_MEANING_NORMAL || meaning == QN_MEANING_TANGENT || meaning == QN_MEANING_QUATERNION) &&
+        qn_i4_bits(changed))
+        blend = normalise(blend, heaviest, meaning == QN_MEANING_QUATERNION ? 4 : 3);
     if (meaning == QN_MEANING_TANGENT)
-        to[3] = heaviest[3];
+        blend[3] = heaviest[3];
+    return blend;
+}
+
+QN_INLINE void blend_components(const blend_job *job, qn_chunk chunk, int32_t first, int32_t components)
+{
+    const qn_origins origins = *job->origins;
+    for (int32_t i = chunk.begin; i < chunk.end; i++) {
+        qn_f4 blend = blend_lanes(&origins, job->from, i, first, components);
+        memcpy((float *)qn_column_at(job->to, i) + first, &blend, (size_t)components * sizeof(float));
+    }
 }
 
 static void blend_chunk(void *user, qn_chunk chunk)
 {
     const blend_job *job = user;
-    for (int32_t i = chunk.begin; i < chunk.end; i++)
-        blend_element(job, i, qn_column_at(job->to, i));
+    int32_t components = qn_type_components(job->from->type), first = 0;
+    for (; first + 4 <= components; first += 4)
+        blend_components(job, chunk, first, 4);
+    if (components - first == 3)
+        blend_components(job, chunk, first, 3);
+    else if (components - first == 2)
+        blend_components(job, chunk, first, 2);
+    else if (components - first == 1)
+        blend_components(job, chunk, first, 1);
 }
 
 static qn_status carry_values(qn_context *ctx, const plan *p, const qn_field *from, qn_column **to)

@@ -128,56 +128,96 @@ QN_INLINE double squared_distance(qn_vec3 a, qn_vec3 b)
     return qn_dvec3_dot(apart, apart);
 }
 
-/* The lowest survivor in range, or when thinning any of them; the number of a new one if there is none. */
-QN_INLINE int32_t find_survivor(grid *g, qn_vec3 p, const reach *r)
+QN_INLINE bool is_in_range(const grid *g, qn_vec3 p, int32_t number)
 {
-    double range = (double)g->input.distance * g->input.distance;
-    int32_t lowest = g->found.count;
-    for (int32_t i = 0; i < r->count; i++) {
-        for (int32_t s = g->slots[r->slots[i]]; s >= 0; s = g->survivors[s].next) {
-            g->debt++;
-            if (squared_distance(p, g->survivors[s].position) > range)
-                continue;
-            if (!g->found.numbers)
-                return s;
-            lowest = QN_MIN(lowest, s);
-        }
-    }
-    return lowest;
+    return squared_distance(p, g->survivors[number].position) <= (double)g->input.distance * g->input.distance;
 }
 
-QN_INLINE void settle_point(grid *g, int32_t point, const reach *r)
+typedef struct batch {
+    qn_vec3 positions[BATCH];
+    reach reaches[BATCH];
+    int32_t lowest[BATCH]; /* of the survivors in range; INT32_MAX for none */
+    struct walk {
+        int32_t member; /* of the batch */
+        int32_t at;     /* a slot at first, and then each of its survivors */
+    } walks[8 * BATCH];
+    int32_t walk_count;
+} batch;
+
+QN_INLINE void start_walks(const grid *g, const int32_t *points, int32_t count, batch *b)
 {
-    qn_vec3 p = g->input.points[point];
-    bool eligible = is_eligible(&g->input, point);
-    int32_t number = eligible ? find_survivor(g, p, r) : g->found.count;
-    if (g->found.numbers)
-        g->found.numbers[point] = number;
-    if (number < g->found.count) {
-        g->found.spread |= squared_distance(p, g->survivors[number].position) > 0;
-        return;
+    int32_t walks = 0;
+    for (int32_t i = 0; i < count; i++) {
+        reach *r = &b->reaches[i];
+        b->positions[i] = g->input.points[points[i]];
+        b->lowest[i] = INT32_MAX;
+        find_reach(g, b->positions[i], r);
+        if (!is_eligible(&g->input, points[i]))
+            r->count = 0;
+        for (int32_t k = 0; k < r->count; k++) {
+            __builtin_prefetch(g->slots + r->slots[k]);
+            b->walks[walks++] = (struct walk){i, (int32_t)r->slots[k]};
+        }
     }
-    g->found.survivors[g->found.count++] = point;
-    g->survivors[number].position = p;
-    if (eligible)
-        link_survivor(g, number, r->slots[0]);
+    b->walk_count = 0;
+    for (int32_t i = 0; i < walks; i++) {
+        int32_t first = g->slots[b->walks[i].at];
+        __builtin_prefetch(g->survivors + QN_MAX(first, 0));
+        b->walks[b->walk_count] = (struct walk){b->walks[i].member, first};
+        b->walk_count += first >= 0;
+    }
+}
+
+/* Every walk takes one step in turn, with no branch on what it finds, so that their cache misses overlap. */
+QN_INLINE void step_walks(const grid *g, batch *b)
+{
+    int32_t going = 0;
+    bool wants_lowest = g->found.numbers != NULL;
+    for (int32_t i = 0, count = b->walk_count; i < count; i++) {
+        struct walk w = b->walks[i];
+        int32_t found = w.at | (INT32_MAX & ((int32_t)is_in_range(g, b->positions[w.member], w.at) - 1));
+        int32_t lowest = b->lowest[w.member] = QN_MIN(b->lowest[w.member], found);
+        w.at = g->survivors[w.at].next;
+        __builtin_prefetch(g->survivors + QN_MAX(w.at, 0));
+        b->walks[going] = w;
+        going += (w.at >= 0) & (wants_lowest | (lowest == INT32_MAX));
+    }
+    b->walk_count = going;
+}
+
+/* Searches the survivors from `first` on, which lead their slots. Gives the number of a new one if none is in range. */
+QN_INLINE int32_t find_recent_survivor(const grid *g, qn_vec3 p, const reach *r, int32_t first)
+{
+    int32_t lowest = g->found.count;
+    for (int32_t i = 0; i < r->count; i++)
+        for (int32_t s = g->slots[r->slots[i]]; s >= first; s = g->survivors[s].next)
+            lowest = is_in_range(g, p, s) ? QN_MIN(lowest, s) : lowest;
+    return lowest;
 }
 
 static void settle_batch(grid *shared, const int32_t *points, int32_t count)
 {
     grid g = *shared;
-    reach reaches[BATCH];
-    for (int32_t i = 0; i < count; i++) {
-        find_reach(&g, g.input.points[points[i]], &reaches[i]);
-        for (int32_t k = 0; k < reaches[i].count; k++)
-            __builtin_prefetch(g.slots + reaches[i].slots[k]);
-    }
-    for (int32_t i = 0; i < count; i++)
-        for (int32_t k = 0; k < reaches[i].count; k++)
-            __builtin_prefetch(g.survivors + QN_MAX(g.slots[reaches[i].slots[k]], 0));
-    for (int32_t i = 0; i < count; i++)
-        settle_point(&g, points[i], &reaches[i]);
+    batch b;
+    for (start_walks(&g, points, count, &b); b.walk_count > 0; step_walks(&g, &b))
+        g.debt += b.walk_count;
     g.debt -= FAIR_VISITS * count;
+
+    for (int32_t i = 0; i < count; i++) {
+        int32_t number = b.lowest[i];
+        if (number == INT32_MAX)
+            number = find_recent_survivor(&g, b.positions[i], &b.reaches[i], shared->found.count);
+        if (g.found.numbers)
+            g.found.numbers[points[i]] = number;
+        if (number < g.found.count) {
+            g.found.spread = g.found.spread || squared_distance(b.positions[i], g.survivors[number].position) > 0;
+            continue;
+        }
+        g.found.survivors[g.found.count++] = points[i];
+        g.survivors[number].position = b.positions[i];
+        if (b.reaches[i].count > 0)
+            link_survivor(&g, number, b.reaches[i].slots[0]);
+    }
     *shared = g;
 }
 

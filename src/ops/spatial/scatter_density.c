@@ -47,6 +47,9 @@ static double triangle_mass(const outline *part, int32_t last)
 
 double qn_mean_density(const qn_sampler *sampler, int32_t piece)
 {
+    qn_dvec3 d = qn_dvec3_of(qn_corner_densities(sampler, piece));
+    if (d.x >= 0 && d.y >= 0 && d.z >= 0)
+        return sampler->segments ? (d.x + d.y) / 2 : (d.x + d.y + d.z) / 3;
     outline part;
     find_positive_part(sampler, piece, &part);
     if (!sampler->segments)

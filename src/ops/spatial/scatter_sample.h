@@ -42,6 +42,12 @@ qn_status qn_weigh_pieces(qn_context *ctx, qn_sampler *sampler, bool *any);
 /* Fills in `count` samples, in the order of their blocks. */
 qn_status qn_sample_pieces(qn_context *ctx, qn_sampler *sampler, int32_t count);
 
+static inline qn_vec3 qn_corner_densities(const qn_sampler *sampler, int32_t piece)
+{
+    const int32_t *vertices = sampler->corners + 3 * (size_t)piece;
+    return (qn_vec3){sampler->density[vertices[0]], sampler->density[vertices[1]], sampler->density[vertices[2]]};
+}
+
 /* The density runs linearly between a piece's corners, and counts as zero where it is below that. */
 double qn_mean_density(const qn_sampler *sampler, int32_t piece);
 qn_vec3 qn_blend_by_density(const qn_sampler *sampler, int32_t piece, uint64_t key, int32_t sample);

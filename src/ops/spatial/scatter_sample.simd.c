@@ -127,8 +127,10 @@ static void pick_pieces(drawing *d, int32_t first, int32_t count)
             rank_block(s, d->block, &d->ranking);
         }
         int32_t base = d->block * QN_SAMPLE_BLOCK;
-        for (int32_t end = QN_MIN(count, s->block_starts[d->block + 1] - first); i < end; i++)
+        for (int32_t end = QN_MIN(count, s->block_starts[d->block + 1] - first); i < end; i++) {
             d->pieces[i] = base + pick_piece(&d->ranking, random[i]);
+            __builtin_prefetch(s->corners + 3 * (size_t)d->pieces[i]);
+        }
     }
 }
 
@@ -136,27 +138,35 @@ static void look_up_points(drawing *d, int32_t count)
 {
     const int32_t *corners = d->sampler.corners, *vertex_points = d->sampler.vertex_points;
     for (int32_t i = 0; i < count; i++) {
-        const int32_t *vertices = corners + 3 * (size_t)d->pieces[i];
-        d->points[3 * i] = vertex_points[vertices[0]];
-        d->points[3 * i + 1] = vertex_points[vertices[1]];
-        d->points[3 * i + 2] = vertex_points[vertices[2]];
+        memcpy(d->points + 3 * i, corners + 3 * (size_t)d->pieces[i], 3 * sizeof *corners);
+        __builtin_prefetch(vertex_points + corners[3 * (size_t)d->pieces[i]]);
+    }
+#pragma GCC unroll 3
+    for (int32_t i = 0; i < 3 * count; i++) {
+        d->points[i] = vertex_points[d->points[i]];
+        __builtin_prefetch(d->sampler.positions + d->points[i]);
     }
     memset(d->points + 3 * count, 0, 3 * QN_LANES * sizeof *d->points);
 }
 
 QN_INLINE qn_v8 draw_blends(const drawing *d, const int32_t *pieces, int32_t sample, int32_t count)
 {
-    if (d->sampler.density) {
-        qn_vec3 blends[QN_LANES] = {0};
-        for (int32_t i = 0; i < QN_MIN(count, QN_LANES); i++)
-            blends[i] = qn_blend_by_density(&d->sampler, pieces[i], d->density_key, sample + i);
-        return qn_v8_load(blends);
-    }
     /* Two cuts split the unit interval into three even weights. */
     qn_f8 a = uniform_lanes(d->u_key, sample);
     qn_f8 b = d->sampler.segments ? qn_f8_splat(1) : uniform_lanes(d->v_key, sample);
     qn_f8 low = qn_f8_min(a, b), high = qn_f8_max(a, b);
-    return (qn_v8){low, high - low, qn_f8_splat(1) - high};
+    qn_v8 even = {low, high - low, qn_f8_splat(1) - high};
+    if (!d->sampler.density)
+        return even;
+
+    qn_vec3 blends[QN_LANES];
+    qn_v8_store(blends, even);
+    for (int32_t i = 0; i < QN_MIN(count, QN_LANES); i++) {
+        qn_vec3 density = qn_corner_densities(&d->sampler, pieces[i]);
+        if (density.x != density.y || density.x != density.z)
+            blends[i] = qn_blend_by_density(&d->sampler, pieces[i], d->density_key, sample + i);
+    }
+    return qn_v8_load(blends);
 }
 
 static void place_samples(const drawing *d, int32_t first, int32_t count)
