@@ -106,5 +106,5 @@ qn_status qn_refresh_normals_at(qn_context *ctx, qn_snapshot *geo, qn_domain dom
     QN_TRY(qn_convert_mask(ctx, geo, QN_PRIM, QN_POINT, &on_face));
     for (int32_t i = 0; i < t->point_count; i++)
         points[i] &= on_face[i];
-    return refresh(ctx, geo, QN_POINT, points, normals);
+    return memchr(points, 1, (size_t)t->point_count) ? refresh(ctx, geo, QN_POINT, points, normals) : QN_OK;
 }

@@ -45,15 +45,15 @@ static void points_are_neither_clumped_nor_regular(void **state)
     static const int32_t sides[] = {1, 7, 32, 200};
     for (int32_t round = 0; round < 12; round++) {
         char graph[128];
-        int32_t cells[32][32] = {0}, side = sides[round % 4];
+        int32_t cells[32 * 32] = {0}, side = sides[round % 4];
         (void)snprintf(graph, sizeof graph, "grid(rows: %d, columns: %d) | scatter(count: 20480, seed: %d)", side, side,
                        round);
         const float *p = positions_of(cook(*state, graph));
         for (int32_t i = 0; i < 20480; i++)
-            cells[(int32_t)((p[3 * i] + 0.5) * 31.99999)][(int32_t)((p[3 * i + 2] + 0.5) * 31.99999)]++;
+            cells[(int32_t)((p[3 * i] + 0.5) * 31.99999) * 32 + (int32_t)((p[3 * i + 2] + 0.5) * 31.99999)]++;
         double chi_squared = 0;
         for (int32_t i = 0; i < 1024; i++)
-            chi_squared += (cells[i / 32][i % 32] - 20) * (cells[i / 32][i % 32] - 20) / 20.0;
+            chi_squared += (cells[i] - 20) * (cells[i] - 20) / 20.0;
         assert_near(chi_squared, 1023, 4 * 45);
     }
 }
@@ -207,6 +207,9 @@ static void leaving_out_attributes_moves_no_point(void **state)
     assert_false(qn_snapshot_attrib_at(bare, 1, &(qn_attrib){0}));
     assert_memory_equal(positions_of(bare), positions_of(cook(*state, "sphere() | scatter()")),
                         1000 * sizeof(float[3]));
+    assert_share_below(cook(*state, "merge(" SEGMENT ", box() | transform(scale: 0)) | scatter(attribs: false)"), 0.25F,
+                       0.25);
+    assert_share_below(cook(*state, "merge(" SEGMENT ", grid()) | scatter(attribs: false, group: \"@P.x<0\")"), 0, 1);
     assert_memory_not_equal(positions_of(bare), positions_of(cook(*state, "sphere() | scatter(seed: 1)")),
                             sizeof(float[3]));
 }

@@ -1,8 +1,8 @@
 /* Scatter: random points on faces, or else along polylines. */
 #include "base/random.h"
+#include "geo/faces.h"
 #include "geo/members.h"
 #include "geo/promote.h"
-#include "geo/triangles.h"
 #include "ops/op.h"
 #include "ops/spatial/scatter_attribs.h"
 #include "spatial/cluster.h"
@@ -30,8 +30,9 @@ static const qn_param params[PARAM_COUNT] = {
 typedef struct scattering {
     const qn_snapshot *surface;
     const uint8_t *selected; /* per primitive; null for all */
+    bool bare;               /* only positions are wanted */
     double peak_density;
-    qn_triangles pieces; /* only the layout */
+    qn_triangles pieces; /* only the layout; `firsts` is a reference */
     float *shares;
     qn_sampler sampler;
 } scattering;
@@ -99,8 +100,9 @@ static qn_status weigh(qn_context *ctx, scattering *s, bool *any)
 static qn_status list_segments(qn_context *ctx, scattering *s)
 {
     const qn_topology *t = s->surface->topology;
-    int32_t *firsts, *corners;
-    QN_SCRATCH(ctx, firsts, t->prim_count + 1);
+    QN_OWNED int32_t *firsts = NULL;
+    int32_t *corners;
+    QN_NEW(ctx, firsts, t->prim_count + 1);
     QN_SCRATCH(ctx, corners, 3 * (size_t)t->vertex_count);
     int32_t count = 0;
     for (int32_t prim = 0; prim < t->prim_count; prim++) {
@@ -109,9 +111,29 @@ static qn_status list_segments(qn_context *ctx, scattering *s)
             memcpy(corners + 3 * (size_t)count, (int32_t[]){v, v + 1, v + 1}, 3 * sizeof *corners);
     }
     firsts[t->prim_count] = count;
-    s->pieces = (qn_triangles){.count = count, .firsts = firsts};
+    QN_REPLACE(s->pieces.firsts, QN_TAKE(firsts));
+    s->pieces.count = count;
+    s->sampler.vertex_points = t->vertex_points;
     s->sampler.corners = corners;
     s->sampler.segments = true;
+    return QN_OK;
+}
+
+static qn_status list_triangles(qn_context *ctx, scattering *s)
+{
+    if (s->bare && !s->sampler.density) {
+        /* Nothing needs vertices, and cutting afresh is quicker than going through those of the cached triangles. */
+        qn_cutting cutting = {.geo = s->surface, .layout = &s->pieces, .as_points = true};
+        QN_TRY(qn_count_triangles(ctx, s->surface->topology, &s->pieces));
+        QN_SCRATCH(ctx, cutting.corners, 3 * (size_t)s->pieces.count);
+        s->sampler.corners = cutting.corners;
+        return qn_cut_all_faces(ctx, &cutting);
+    }
+    const qn_triangles *triangles;
+    QN_TRY(qn_snapshot_triangles(ctx, s->surface, &triangles));
+    s->pieces = (qn_triangles){.count = triangles->count, .firsts = qn_retain(triangles->firsts)};
+    s->sampler.corners = triangles->corners->data;
+    s->sampler.vertex_points = s->surface->topology->vertex_points;
     return QN_OK;
 }
 
@@ -119,12 +141,9 @@ static qn_status list_segments(qn_context *ctx, scattering *s)
 static qn_status weigh_surface(qn_context *ctx, scattering *s, bool *any)
 {
     qn_box bounds;
-    const qn_triangles *triangles;
     QN_TRY(qn_snapshot_bounds(ctx, s->surface, &bounds));
-    QN_TRY(qn_snapshot_triangles(ctx, s->surface, &triangles));
     s->sampler.scale = measuring_scale(&bounds);
-    s->sampler.corners = triangles->corners->data;
-    s->pieces = *triangles;
+    QN_TRY(list_triangles(ctx, s));
     QN_TRY(weigh(ctx, s, any));
     if (*any || !s->surface->topology->open)
         return QN_OK;
@@ -186,7 +205,7 @@ static qn_status make_points(qn_cook *cook, scattering *s, int32_t count)
     qn_context *ctx = cook->ctx;
     QN_TRY(qn_snapshot_alloc(ctx, count, 0, 0, &cook->output));
     s->sampler.points = qn_positions(cook->output);
-    if (qn_cook_int(cook, ATTRIBS)) {
+    if (!s->bare) {
         QN_SCRATCH(ctx, s->sampler.pieces, count);
         QN_SCRATCH(ctx, s->sampler.blends, count);
     }
@@ -194,7 +213,7 @@ static qn_status make_points(qn_cook *cook, scattering *s, int32_t count)
         QN_TRY(qn_sample_pieces(ctx, &s->sampler, count));
     if (qn_cook_float(cook, MIN_DISTANCE) > 0)
         QN_TRY(thin_out(ctx, &s->sampler, qn_cook_float(cook, MIN_DISTANCE), &cook->output));
-    if (qn_cook_int(cook, ATTRIBS))
+    if (!s->bare)
         QN_TRY(qn_inherit_from_surface(ctx, s->surface, &s->sampler, cook->output));
     return qn_table_share(ctx, &s->surface->resources, &cook->output->resources);
 }
@@ -203,9 +222,8 @@ static qn_status cook_scatter(qn_cook *cook)
 {
     const qn_snapshot *surface = cook->inputs[0];
     scattering s = {.surface = surface,
-                    .sampler = {.positions = qn_positions(surface),
-                                .vertex_points = surface->topology->vertex_points,
-                                .seed = qn_cook_int(cook, SEED)}};
+                    .bare = !qn_cook_int(cook, ATTRIBS),
+                    .sampler = {.positions = qn_positions(surface), .seed = qn_cook_int(cook, SEED)}};
     if (surface->topology->point_count == 0)
         return make_points(cook, &s, 0);
 
@@ -214,9 +232,11 @@ static qn_status cook_scatter(qn_cook *cook)
         QN_TRY(qn_select_mask(cook->ctx, surface, QN_PRIM, qn_cook_string(cook, GROUP), &selected));
     s.selected = selected;
     QN_OWNED_FIELD density = {0};
-    bool any;
+    bool any = false;
     QN_TRY(read_density(cook, &s, &density));
-    QN_TRY(weigh_surface(cook->ctx, &s, &any));
+    qn_status status = weigh_surface(cook->ctx, &s, &any);
+    qn_release(s.pieces.firsts);
+    QN_TRY(status);
     return make_points(cook, &s, any ? qn_cook_int(cook, COUNT) : 0);
 }
 

@@ -4,31 +4,6 @@
 
 #include "base/random.h"
 
-static int32_t count_heads(int32_t tosses, uint64_t *state)
-{
-    int32_t heads = 0;
-    for (; tosses > 0; tosses -= 64)
-        heads += __builtin_popcountll(qn_next_random(state) >> QN_MAX(64 - tosses, 0));
-    return heads;
-}
-
-/* How many of `trials` uniform numbers are below `chance`. They are compared with it a binary digit at a time, and each
- * digit decides half of those that are left (Farach-Colton and Tsai 2015, "Exact Sublinear Binomial Sampling"). */
-static int32_t draw_binomial(int32_t trials, double chance, uint64_t *state)
-{
-    int32_t below = 0;
-    while (trials > 0 && chance > 0) {
-        int32_t decided = count_heads(trials, state);
-        trials -= decided;
-        chance *= 2;
-        if (chance >= 1) {
-            below += decided;
-            chance -= 1;
-        }
-    }
-    return below;
-}
-
 /* In the tree, node i has the children 2i and 2i + 1, and the blocks are the leaves. */
 static qn_status deal_to_blocks(qn_context *ctx, qn_sampler *sampler, int32_t count)
 {
@@ -45,7 +20,8 @@ static qn_status deal_to_blocks(qn_context *ctx, qn_sampler *sampler, int32_t co
     for (int32_t node = 1; node < blocks; node++) {
         if (dealt[node] > QN_GRAIN)
             QN_TRY(qn_check_budget(ctx));
-        dealt[2 * node] = dealt[node] ? draw_binomial(dealt[node], totals[2 * node] / totals[node], &state) : 0;
+        double chance = dealt[node] ? totals[2 * node] / totals[node] : 0;
+        dealt[2 * node] = QN_PICK(ctx->def.simd, qn_draw_binomial)(dealt[node], chance, &state);
         dealt[2 * node + 1] = dealt[node] - dealt[2 * node];
     }
     sampler->block_starts = dealt + blocks;

@@ -10,10 +10,10 @@ enum { QN_SAMPLE_BLOCK = 512 };
 
 typedef struct qn_sampler {
     const qn_vec3 *positions;
-    const int32_t *vertex_points;
-    const int32_t *corners; /* three vertices per piece; a segment repeats its second */
-    const float *shares;    /* per piece, a factor from 0 to 1 on its size; null for 1 */
-    const float *density;   /* per vertex; null if it is even within each piece */
+    const int32_t *vertex_points; /* null if `corners` holds point numbers */
+    const int32_t *corners;       /* three vertices per piece; a segment repeats its second */
+    const float *shares;          /* per piece, a factor from 0 to 1 on its size; null for 1 */
+    const float *density;         /* per vertex; null if it is even within each piece */
     int32_t piece_count;
     bool segments;
     float scale; /* a power of two that keeps squared areas within the range of a float */
@@ -35,6 +35,9 @@ enum { QN_STREAM_BLOCK, QN_STREAM_PIECE, QN_STREAM_U, QN_STREAM_V, QN_STREAM_DEN
 /* Over blocks, and over samples. The job is a qn_sampler. */
 QN_DECLARE_KERNEL(void, qn_weigh_blocks, (void *user, qn_chunk chunk));
 QN_DECLARE_KERNEL(void, qn_draw_samples, (void *user, qn_chunk chunk));
+
+/* How many of `trials` succeed, if each does with that chance. */
+QN_DECLARE_KERNEL(int32_t, qn_draw_binomial, (int32_t trials, double chance, uint64_t *state));
 
 /* Sets `weights` and `block_totals`, in scratch of the caller's scope, and tells whether any weight is above zero. */
 qn_status qn_weigh_pieces(qn_context *ctx, qn_sampler *sampler, bool *any);

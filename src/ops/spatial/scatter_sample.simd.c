@@ -20,15 +20,22 @@ QN_INLINE frames load_frames(const qn_vec3 *positions, const int32_t *points, fl
                     qn_v8_sub(qn_v8_scale(qn_v8_gather(positions, points + 2, 3), factor), origin)};
 }
 
+/* The points of `count` pieces, and then zeros to fill the last lanes. `room` is used if need be. */
+QN_INLINE const int32_t *points_of_block(const qn_sampler *s, int32_t first, int32_t count, int32_t *room)
+{
+    const int32_t *corners = s->corners + 3 * (size_t)first, *vertex_points = s->vertex_points;
+    if (!vertex_points && count == QN_SAMPLE_BLOCK)
+        return corners;
+    for (int32_t i = 0; i < 3 * count; i++)
+        room[i] = vertex_points ? vertex_points[corners[i]] : corners[i];
+    memset(room + 3 * count, 0, 3 * QN_LANES * sizeof *room);
+    return room;
+}
+
 static double weigh_block(const qn_sampler *s, int32_t first)
 {
-    int32_t count = QN_MIN(QN_SAMPLE_BLOCK, s->piece_count - first), points[3 * (QN_SAMPLE_BLOCK + QN_LANES)];
-    const int32_t *corners = s->corners + 3 * (size_t)first, *vertex_points = s->vertex_points;
-#pragma GCC unroll 6
-    for (int32_t i = 0; i < 3 * count; i++)
-        points[i] = vertex_points[corners[i]];
-    memset(points + 3 * count, 0, 3 * QN_LANES * sizeof *points);
-
+    int32_t count = QN_MIN(QN_SAMPLE_BLOCK, s->piece_count - first), room[3 * (QN_SAMPLE_BLOCK + QN_LANES)];
+    const int32_t *points = points_of_block(s, first, count, room);
     float *weights = s->weights + first;
     qn_f8 sums = qn_f8_splat(0);
     for (int32_t i = 0; i < count; i += QN_LANES) {
@@ -54,6 +61,31 @@ void QN_KERNEL(qn_weigh_blocks)(void *user, qn_chunk chunk)
     const qn_sampler sampler = *(const qn_sampler *)user;
     for (int32_t block = chunk.begin; block < chunk.end; block++)
         sampler.block_totals[block] = weigh_block(&sampler, block * QN_SAMPLE_BLOCK);
+}
+
+static int32_t count_heads(int32_t tosses, uint64_t *state)
+{
+    int32_t heads = 0;
+    for (; tosses > 0; tosses -= 64)
+        heads += __builtin_popcountll(qn_next_random(state) >> QN_MAX(64 - tosses, 0));
+    return heads;
+}
+
+/* How many of `trials` uniform numbers are below `chance`. They are compared with it a binary digit at a time, and each
+ * digit decides half of those that are left (Farach-Colton and Tsai 2015, "Exact Sublinear Binomial Sampling"). */
+int32_t QN_KERNEL(qn_draw_binomial)(int32_t trials, double chance, uint64_t *state)
+{
+    int32_t below = 0;
+    while (trials > 0 && chance > 0) {
+        int32_t decided = count_heads(trials, state);
+        trials -= decided;
+        chance *= 2;
+        if (chance >= 1) {
+            below += decided;
+            chance -= 1;
+        }
+    }
+    return below;
 }
 
 /* A block's running sum of weights, as a tree of three levels with eight branches. Integers keep it exact. */
@@ -137,15 +169,13 @@ static void pick_pieces(drawing *d, int32_t first, int32_t count)
 static void look_up_points(drawing *d, int32_t count)
 {
     const int32_t *corners = d->sampler.corners, *vertex_points = d->sampler.vertex_points;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count; i++)
         memcpy(d->points + 3 * i, corners + 3 * (size_t)d->pieces[i], 3 * sizeof *corners);
-        __builtin_prefetch(vertex_points + corners[3 * (size_t)d->pieces[i]]);
-    }
-#pragma GCC unroll 3
-    for (int32_t i = 0; i < 3 * count; i++) {
+    for (int32_t i = 0; vertex_points && i < 3 * count; i++)
         d->points[i] = vertex_points[d->points[i]];
+#pragma GCC unroll 6
+    for (int32_t i = 0; i < 3 * count; i++)
         __builtin_prefetch(d->sampler.positions + d->points[i]);
-    }
     memset(d->points + 3 * count, 0, 3 * QN_LANES * sizeof *d->points);
 }
 
