@@ -10,7 +10,9 @@ typedef enum verdict { OUTSIDE, INSIDE, ON_SURFACE } verdict;
 
 QN_INLINE qn_ray ray_along(const float point[3], int32_t axis)
 {
-    return (qn_ray){.origin = {point[0], point[1], point[2]}, .direction = {axis == 0, axis == 1, axis == 2}};
+    qn_ray ray = {.origin = {point[0], point[1], point[2]}};
+    ray.direction[axis] = 1;
+    return ray;
 }
 
 QN_INLINE bool is_in_bounds(const qn_bvh *bvh, int32_t slot, const float point[3])

@@ -54,7 +54,7 @@ void QN_KERNEL(qn_cast_one)(const qn_bvh *bvh, const qn_ray *ray, qn_ray_answers
     }
     if (answer.flags)
         *answer.flags = best.slot >= 0;
-    else
+    if (answer.hits)
         describe(bvh, ray, &best, answer.hits);
 }
 

@@ -88,6 +88,6 @@ QN_INLINE void qn_answer_ray(const qn_bvh *bvh, const qn_nearest_hit *best, qn_r
 {
     if (answers.flags)
         answers.flags[ray] = best->slot >= 0;
-    else
+    if (answers.hits)
         qn_describe_hit(bvh, best, answers.hits + ray);
 }

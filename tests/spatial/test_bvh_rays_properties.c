@@ -291,7 +291,7 @@ static void points_in_line_with_corners_are_on_the_right_side(void **state)
             float p[3];
             memcpy(p, the.points[i / 3], sizeof p);
             p[i % 3] = centre + radius * random_between(&seed, -1.5F, 1.5F);
-            double out = hypot(hypot(p[0] - centre, p[1] - centre), p[2] - centre) / radius;
+            double out = hypotf(hypotf(p[0] - centre, p[1] - centre), p[2] - centre) / radius;
             int32_t inside;
             assert_int_equal(qn_bvh_contains(bvh, p, &inside), QN_OK);
             assert_true(inside ? out < 1.01 : out > 0.92);
