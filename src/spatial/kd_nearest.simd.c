@@ -103,6 +103,24 @@ typedef struct branch {
     qn_link link;
 } branch;
 
+/* Lets the misses of all the branches that wait overlap. */
+QN_INLINE void prefetch_branch(const qn_kd_tree *tree, qn_link link)
+{
+    if (link > 0) {
+        const qn_kd_node *node = &tree->nodes[link];
+        __builtin_prefetch(&node->low.x);
+        __builtin_prefetch(&node->low.z);
+        __builtin_prefetch(&node->high.y);
+        __builtin_prefetch(&node->links);
+        return;
+    }
+    int32_t slot = qn_leaf_slots(link).begin;
+    __builtin_prefetch(tree->x + slot);
+    __builtin_prefetch(tree->y + slot);
+    __builtin_prefetch(tree->z + slot);
+    __builtin_prefetch(tree->numbers + slot);
+}
+
 /* Pushes the branches that are near enough, the most promising last, and returns the new top. */
 QN_INLINE branch *open_node(const search *s, const qn_kd_node *node, qn_v8 place, branch *bottom)
 {
@@ -111,6 +129,7 @@ QN_INLINE branch *open_node(const search *s, const qn_kd_node *node, qn_v8 place
     for (uint32_t near = qn_kd_within(squares, s->limit); near; near &= near - 1) {
         int32_t lane = __builtin_ctz(near);
         branch next = {squares.lane[lane], node->lowest[lane], node->links[lane]}, *at = top++;
+        prefetch_branch(s->tree, next.link);
         for (; at > bottom &&
                (at[-1].square < next.square || (at[-1].square == next.square && at[-1].lowest < next.lowest));
              at--)

@@ -438,6 +438,22 @@ static void the_boxes_cover_the_points(void **state)
     for_small_scenes(check_boxes);
 }
 
+/* Boxes that overlap would give right answers, but slowly. */
+static void points_of_many_scales_lie_in_one_box_per_depth(void **state)
+{
+    scene s = open_scene(*state, ANY_SCALE, 20000, PLACE_COUNT);
+    qn_lists *lists;
+    assert_ok(s.ctx, qn_kd_tree_boxes(s.ctx, s.tree, INT32_MAX, &lists));
+    for (int32_t i = 0; i < 200; i++) {
+        int32_t holders = 0;
+        for (int32_t box = 0; box < lists->item_count; box++)
+            holders += box_holds((const qn_box *)lists->items + box, xyz(s.cloud, i));
+        assert_in_range(holders, 2, lists->query_count);
+    }
+    qn_lists_release(lists);
+    close_scene(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -452,6 +468,7 @@ int main(void)
         TEST(too_little_room_is_told_how_much_will_do),
         TEST(bad_input_is_refused_by_name),
         TEST(the_boxes_cover_the_points),
+        TEST(points_of_many_scales_lie_in_one_box_per_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
