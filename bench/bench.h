@@ -34,6 +34,9 @@
     X(kd_knn) \
     X(kd_radius) \
     X(octree_move) \
+    X(tess_glyphs) \
+    X(tess_large) \
+    X(tess_crossing) \
     /* end */
 /* clang-format on */
 

@@ -16,5 +16,6 @@
 #include "query.h"
 #include "snapshot.h"
 #include "spatial.h"
+#include "tess.h"
 
 #endif

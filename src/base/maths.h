@@ -15,6 +15,22 @@ typedef struct qn_sincos {
 /* Exact at every multiple of 90. */
 qn_sincos qn_sincos_degrees(double degrees);
 
+/* Numbers the floats in order, with both zeros at 0. */
+static inline int32_t qn_float_order(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits < 0 ? -(bits & INT32_MAX) : bits;
+}
+
+static inline float qn_float_of_order(int32_t order)
+{
+    int32_t bits = order < 0 ? -order | INT32_MIN : order;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* Laid out like an element of `P`, so a column may be read as an array of these. */
 typedef struct qn_vec3 {
     float x, y, z;

@@ -1,46 +1,17 @@
 #include "base/predicates.h"
 
-/* A sum of products of two floats has its bits between 2^-298 and 2^288, and no two parts share a bit. */
-enum { MAX_PARTS = 600 };
-
-/* A number as a sum of doubles, from the smallest to the largest, none of them zero. */
-typedef struct expansion {
-    int32_t count;
-    double parts[MAX_PARTS];
-} expansion;
-
-static void add_exactly(expansion *sum, double term)
-{
-    int32_t kept = 0;
-    for (int32_t i = 0; i < sum->count; i++) {
-        double part = sum->parts[i], rounded = term + part, taken = rounded - term;
-        double lost = (term - (rounded - taken)) + (part - taken);
-        if (lost != 0)
-            sum->parts[kept++] = lost;
-        term = rounded;
-    }
-    if (term != 0)
-        sum->parts[kept++] = term;
-    sum->count = kept;
-}
-
-static int32_t sign_of(const expansion *sum)
-{
-    if (sum->count == 0)
-        return 0;
-    return sum->parts[sum->count - 1] > 0 ? 1 : -1;
-}
+#include "base/expansion.h"
 
 /* The product of two floats is exact in a double, so only the sum needs care. */
 static int32_t exact_orientation(const qn_point2 *ring, int32_t count)
 {
-    expansion area;
+    qn_expansion area;
     area.count = 0;
     for (int32_t i = 0, before = count - 1; i < count; before = i++) {
-        add_exactly(&area, (double)ring[before].x * ring[i].y);
-        add_exactly(&area, -(double)ring[before].y * ring[i].x);
+        qn_expansion_add(&area, (double)ring[before].x * ring[i].y);
+        qn_expansion_add(&area, -(double)ring[before].y * ring[i].x);
     }
-    return sign_of(&area);
+    return qn_expansion_sign(&area);
 }
 
 int32_t qn_orient2d_exact(qn_point2 a, qn_point2 b, qn_point2 c)
@@ -63,33 +34,23 @@ int32_t qn_ring_orientation(const qn_point2 *ring, int32_t count)
     return exact_orientation(ring, count);
 }
 
-/* Either half of the product of two floats is short enough to be multiplied by a third without rounding. */
-static void add_product(expansion *sum, float a, float b, float c)
+static void add_determinant(qn_expansion *sum, qn_vec3 a, qn_vec3 b, qn_vec3 c)
 {
-    double product = (double)a * b, spread = product * (0x1p27 + 1), high = spread - (spread - product);
-    if (product == 0 || c == 0)
-        return;
-    add_exactly(sum, (product - high) * c);
-    add_exactly(sum, high * c);
-}
-
-static void add_determinant(expansion *sum, qn_vec3 a, qn_vec3 b, qn_vec3 c)
-{
-    add_product(sum, a.x, b.y, c.z);
-    add_product(sum, -a.x, b.z, c.y);
-    add_product(sum, a.y, b.z, c.x);
-    add_product(sum, -a.y, b.x, c.z);
-    add_product(sum, a.z, b.x, c.y);
-    add_product(sum, -a.z, b.y, c.x);
+    qn_expansion_add_product(sum, a.x, b.y, c.z);
+    qn_expansion_add_product(sum, -a.x, b.z, c.y);
+    qn_expansion_add_product(sum, a.y, b.z, c.x);
+    qn_expansion_add_product(sum, -a.y, b.x, c.z);
+    qn_expansion_add_product(sum, a.z, b.x, c.y);
+    qn_expansion_add_product(sum, -a.z, b.y, c.x);
 }
 
 int32_t qn_orient3d_exact(qn_vec3 a, qn_vec3 b, qn_vec3 c, qn_vec3 d)
 {
-    expansion volume;
+    qn_expansion volume;
     volume.count = 0;
     add_determinant(&volume, b, c, d);
     add_determinant(&volume, c, a, d);
     add_determinant(&volume, a, b, d);
     add_determinant(&volume, b, a, c);
-    return sign_of(&volume);
+    return qn_expansion_sign(&volume);
 }

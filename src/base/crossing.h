@@ -1,0 +1,28 @@
+/* Exact tests on the point where two segments cross, which is never itself computed, and on the places where rounding
+ * changes. A "halfway value" is a float, or lies halfway between two neighbouring ones or two points of a grid of them.
+ */
+#pragma once
+
+#include "base/predicates.h"
+
+typedef struct qn_crossing_point {
+    qn_point2 a, b, c, d;
+    double low[2], high[2]; /* bounds on each coordinate, which settle most tests */
+} qn_crossing_point;
+
+/* The segments from `a` to `b` and from `c` to `d` must cross, and at no end of either. */
+qn_crossing_point qn_crossing_of(qn_point2 a, qn_point2 b, qn_point2 c, qn_point2 d);
+
+/* The slow half of qn_crossing_compare(). */
+int32_t qn_crossing_compare_exact(const qn_crossing_point *crossing, int32_t axis, double value);
+
+/* The sign of the crossing's x (axis 0) or y, less a halfway value. */
+static inline int32_t qn_crossing_compare(const qn_crossing_point *crossing, int32_t axis, double value)
+{
+    if (value < crossing->low[axis])
+        return 1;
+    return value > crossing->high[axis] ? -1 : qn_crossing_compare_exact(crossing, axis, value);
+}
+
+/* qn_orient2d() for a third point of halfway values. */
+int32_t qn_orient2d_halfway(qn_point2 a, qn_point2 b, double x, double y);

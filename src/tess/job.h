@@ -1,0 +1,46 @@
+/* One call of the tessellator, as its steps hand it on. All of it is scratch of that call. */
+#pragma once
+
+#include "tess/crossings.h"
+#include "tess/projection.h"
+#include "tess/sweep.h"
+
+/* Polygons between the points of a graph. */
+typedef struct qn_polygons {
+    int32_t *offsets; /* null if all are triangles */
+    int32_t *corners;
+    int32_t *owners;
+    int32_t *neighbours; /* may be null */
+    int32_t count;
+} qn_polygons;
+
+typedef struct qn_tess_job {
+    qn_context *ctx;
+    const qn_contours *contours;
+    qn_tess_def def;
+    int32_t input_count;
+
+    qn_vec3 normal;
+    qn_projection projection;
+    qn_point2 *flat;  /* per input point */
+    int32_t *numbers; /* per input point, its place in the graph */
+
+    qn_plane_graph graph;
+    qn_rounding rounding; /* of the graph, if it had crossings */
+    qn_triangle_list triangles;
+    qn_polygons polygons;
+} qn_tess_job;
+
+/* Checks the contours, and sets `normal`, `projection`, `flat`, `numbers` and `graph`. */
+qn_status qn_flatten_contours(qn_tess_job *job);
+
+/* Whether qn_shape_polygons() needs triangles.walls. */
+static inline bool qn_needs_walls(const qn_tess_def *def)
+{
+    return def->delaunay || def->output == QN_TESS_CONVEX;
+}
+
+/* Turns `triangles` into the `polygons` that the definition asks for. */
+qn_status qn_shape_polygons(qn_tess_job *job);
+
+qn_status qn_make_tessellation(const qn_tess_job *job, qn_tessellation **result);
