@@ -521,8 +521,8 @@ static inline qn_status qn_run_neighbours(qn_context *ctx, qn_snapshot **geo, co
 typedef struct qn_triangulate_params {
     /* Pattern of the faces to cut; empty for all. */
     const char *group;
-    /* "auto" cuts as a bake does, "ear" always clips ears, and "fan" is right only for convex faces. One of "auto",
-     * "fan" or "ear". */
+    /* "auto" cuts as a bake does, "ear" always clips ears, "fan" is right only for convex faces, and "sweep" adds
+     * points where a face crosses itself. One of "auto", "fan", "ear" or "sweep". */
     const char *mode;
 } qn_triangulate_params;
 
@@ -532,7 +532,7 @@ static inline qn_triangulate_params qn_triangulate_defaults(void)
     return params;
 }
 
-/* Cuts each face of n corners into n - 2 triangles, and adds no points. */
+/* Cuts each face of n corners into n - 2 triangles. Only the mode "sweep" adds points. */
 static inline qn_status qn_run_triangulate(qn_context *ctx, qn_snapshot **geo, const qn_triangulate_params *params)
 {
     const qn_triangulate_params defaults = qn_triangulate_defaults();
@@ -542,6 +542,45 @@ static inline qn_status qn_run_triangulate(qn_context *ctx, qn_snapshot **geo, c
         qn_arg(QN_STRING, 1, params->mode),
     };
     return qn_op_run(ctx, qn_op_find(ctx, "triangulate"), geo, NULL, 0, args);
+}
+
+typedef struct qn_tessellate_params {
+    /* Pattern of the faces that are the contours; empty for all. */
+    const char *group;
+    /* Which winding numbers are inside. Counter-clockwise about the normal counts as positive. One of "odd", "nonzero",
+     * "positive", "negative" or "abs_geq_two". */
+    const char *rule;
+    /* The way that the output faces; zero for the side that makes the total area positive. */
+    float normal[3];
+    /* Turn every contour this way about the normal first. One of "as_given", "counter_clockwise" or "clockwise". */
+    const char *orientation;
+    /* Triangles, convex polygons, or the outlines and holes of what is inside. One of "triangles", "convex" or
+     * "boundary". */
+    const char *output;
+    /* The most corners of a convex polygon, 3 or more; 0 for no limit. */
+    int32_t max_corners;
+    /* Choose the triangles whose smallest angles are largest. */
+    int32_t delaunay;
+} qn_tessellate_params;
+
+static inline qn_tessellate_params qn_tessellate_defaults(void)
+{
+    qn_tessellate_params params = {NULL, NULL, {0, 0, 0}, NULL, NULL, 0, 0};
+    return params;
+}
+
+/* Fills closed primitives as one set of contours, which may nest, touch and cross. */
+static inline qn_status qn_run_tessellate(qn_context *ctx, qn_snapshot **geo, const qn_tessellate_params *params)
+{
+    const qn_tessellate_params defaults = qn_tessellate_defaults();
+    params = params ? params : &defaults;
+    const qn_value args[] = {
+        qn_arg(QN_STRING, 1, params->group),  qn_arg(QN_STRING, 1, params->rule),
+        qn_arg(QN_FLOAT3, 1, params->normal), qn_arg(QN_STRING, 1, params->orientation),
+        qn_arg(QN_STRING, 1, params->output), qn_arg(QN_INT, 1, &params->max_corners),
+        qn_arg(QN_INT, 1, &params->delaunay),
+    };
+    return qn_op_run(ctx, qn_op_find(ctx, "tessellate"), geo, NULL, 0, args);
 }
 
 typedef struct qn_fuse_params {

@@ -19,6 +19,7 @@ typedef struct list_job {
     const qn_context *ctx;
     const qn_cutting *cutting;
     const int32_t *prims, *places;
+    uint8_t *tangled; /* per primitive; if not null, the faces are judged and not cut */
     char *scratch;
     size_t scratch_size; /* per worker */
     _Atomic qn_status stopped;
@@ -34,9 +35,14 @@ static void cut_listed_chunk(void *user, qn_chunk chunk)
         qn_range vertices = qn_prim_vertices(topology, job->prims[i]);
         qn_ring face = {qn_positions(cutting->geo), topology->vertex_points + vertices.begin,
                         vertices.end - vertices.begin};
+        char *scratch = job->scratch + (size_t)chunk.worker * job->scratch_size;
+        if (job->tangled) {
+            job->tangled[job->prims[i]] = qn_face_is_tangled(&face, scratch, &pace);
+            continue;
+        }
         int32_t place = job->places ? job->places[i] : qn_first_triangle(cutting->layout, topology, job->prims[i]);
         int32_t *corners = cutting->corners + 3 * (size_t)place;
-        qn_cut_face(&face, cutting->mode, job->scratch + (size_t)chunk.worker * job->scratch_size, &pace, corners);
+        qn_cut_face(&face, cutting->mode, scratch, &pace, corners);
         for (int32_t k = 0; k < 3 * (face.count - 2); k++)
             corners[k] = cutting->as_points ? face.points[corners[k]] : vertices.begin + corners[k];
     }
@@ -44,12 +50,12 @@ static void cut_listed_chunk(void *user, qn_chunk chunk)
         job->stopped = pace.stopped;
 }
 
-qn_status qn_cut_listed_faces(qn_context *ctx, const qn_cutting *cutting, qn_face_list faces, const int32_t *places)
+static qn_status visit_listed(qn_context *ctx, list_job *job, qn_face_list faces)
 {
     QN_SCRATCH_SCOPE(ctx);
     int32_t total = 0, largest = 0;
     for (int32_t i = 0; i < faces.count; i++) {
-        qn_range vertices = qn_prim_vertices(cutting->geo->topology, faces.prims[i]);
+        qn_range vertices = qn_prim_vertices(job->cutting->geo->topology, faces.prims[i]);
         total += vertices.end - vertices.begin;
         largest = QN_MAX(largest, vertices.end - vertices.begin);
     }
@@ -58,11 +64,16 @@ qn_status qn_cut_listed_faces(qn_context *ctx, const qn_cutting *cutting, qn_fac
 
     /* Every worker needs room for the largest face. Chunks grow with it, so that all that room follows the total. */
     int32_t grain = 1 + (int32_t)((int64_t)faces.count * QN_MAX(CORNERS_PER_CHUNK, largest / 4) / total);
-    list_job job = {ctx, cutting, faces.prims, places, .scratch_size = qn_cut_scratch_size(largest)};
     size_t workers = (size_t)qn_worker_count(ctx, faces.count, grain);
-    QN_TRY_ALLOC(job.scratch, qn_arena_alloc(ctx, &ctx->scratch, workers, job.scratch_size));
-    QN_TRY(qn_parallel_for(ctx, faces.count, grain, cut_listed_chunk, &job));
-    return job.stopped == QN_OK ? QN_OK : qn_fail_stopped(ctx, job.stopped);
+    job->scratch_size = qn_cut_scratch_size(largest);
+    QN_TRY_ALLOC(job->scratch, qn_arena_alloc(ctx, &ctx->scratch, workers, job->scratch_size));
+    QN_TRY(qn_parallel_for(ctx, faces.count, grain, cut_listed_chunk, job));
+    return job->stopped == QN_OK ? QN_OK : qn_fail_stopped(ctx, job->stopped);
+}
+
+qn_status qn_cut_listed_faces(qn_context *ctx, const qn_cutting *cutting, qn_face_list faces, const int32_t *places)
+{
+    return visit_listed(ctx, &(list_job){ctx, cutting, faces.prims, .places = places}, faces);
 }
 
 static qn_status sift(qn_context *ctx, qn_sift_job job, qn_face_list *faces)
@@ -91,4 +102,18 @@ qn_status qn_cut_all_faces(qn_context *ctx, const qn_cutting *cutting)
     qn_face_list rest;
     QN_TRY(sift(ctx, (qn_sift_job){.cutting = cutting}, &rest));
     return qn_cut_listed_faces(ctx, cutting, rest, NULL);
+}
+
+qn_status qn_mark_tangled_faces(qn_context *ctx, const qn_snapshot *geo, uint8_t *tangled)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    qn_triangles layout = {0};
+    QN_TRY(qn_count_triangles(ctx, geo->topology, &layout));
+    QN_OWNED int32_t *firsts = layout.firsts;
+    qn_cutting cutting = {.geo = geo, .layout = &layout};
+    qn_face_list rest;
+    QN_SCRATCH(ctx, cutting.corners, 3 * (size_t)layout.count);
+    QN_TRY(sift(ctx, (qn_sift_job){.cutting = &cutting}, &rest));
+    memset(tangled, 0, (size_t)geo->topology->prim_count);
+    return visit_listed(ctx, &(list_job){ctx, &cutting, rest.prims, .tangled = tangled}, rest);
 }

@@ -37,6 +37,9 @@ qn_status qn_cut_listed_faces(qn_context *ctx, const qn_cutting *cutting, qn_fac
 /* Lists, in scratch of the caller's scope, the faces whose vertex numbers in cutting->corners may be out of date. */
 qn_status qn_list_doubtful_faces(qn_context *ctx, const qn_cutting *cutting, qn_face_list *faces);
 
+/* Writes a mask of the primitives that are faces and cross themselves. */
+qn_status qn_mark_tangled_faces(qn_context *ctx, const qn_snapshot *geo, uint8_t *tangled);
+
 /* The pass that deals with triangles and plainly convex quads, and lists the other faces. */
 typedef struct qn_sift_job {
     const qn_cutting *cutting;

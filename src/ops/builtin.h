@@ -24,6 +24,7 @@
     X(attrib_transfer) \
     X(neighbours) \
     X(triangulate) \
+    X(tessellate) \
     X(fuse) \
     X(scatter) \
     /* end */

@@ -1,8 +1,14 @@
 #include "tess/cut.h"
 
+#include "tess/swept_ring.h"
+
+/* Ears make better shapes, and below this many corners they are not much slower even on a jagged outline. */
+enum { FEWEST_TO_SWEEP = 256 };
+
 size_t qn_cut_scratch_size(int32_t count)
 {
-    size_t size = (size_t)count * sizeof(qn_point2) + qn_ears_scratch_size(count);
+    size_t ears = qn_ears_scratch_size(count), sweep = qn_swept_ring_scratch_size(count);
+    size_t size = (size_t)count * sizeof(qn_point2) + QN_MAX(ears, sweep);
     return (size + QN_BLOCK_ALIGNMENT - 1) / QN_BLOCK_ALIGNMENT * QN_BLOCK_ALIGNMENT;
 }
 
@@ -74,6 +80,16 @@ void qn_cut_face(const qn_ring *face, qn_cut_mode mode, void *scratch, qn_pace *
         write_fan(count, quad_hub(face), triangles);
     else if (mode == QN_CUT_FAN || !qn_flatten_ring(face, flat) || (mode == QN_CUT_AUTO && is_convex(flat, count)))
         write_fan(count, 0, triangles);
-    else
+    else if (mode == QN_CUT_EARS || count < FEWEST_TO_SWEEP ||
+             !qn_cut_by_sweep(flat, count, flat + count, pace, triangles))
         qn_clip_ears(flat, count, flat + count, pace, triangles);
+}
+
+bool qn_face_is_tangled(const qn_ring *face, void *scratch, qn_pace *pace)
+{
+    qn_point2 *flat = scratch;
+    if (face->count == 4 && clear_diagonal(face) >= 0)
+        return false;
+    return qn_flatten_ring(face, flat) && !is_convex(flat, face->count) &&
+           qn_ring_is_tangled(flat, face->count, flat + face->count, pace);
 }

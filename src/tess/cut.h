@@ -5,7 +5,7 @@
 #include "tess/projection.h"
 
 typedef enum qn_cut_mode {
-    QN_CUT_AUTO, /* a fan if the face is convex, the better diagonal of a quad, and otherwise ears */
+    QN_CUT_AUTO, /* a fan if the face is convex, the better diagonal of a quad, and otherwise ears or the sweep */
     QN_CUT_FAN,
     QN_CUT_EARS,
 } qn_cut_mode;
@@ -19,3 +19,7 @@ size_t qn_cut_scratch_size(int32_t count);
 
 /* Writes count - 2 triples of corner numbers, wound as the face is. It needs three corners or more. */
 void qn_cut_face(const qn_ring *face, qn_cut_mode mode, void *scratch, qn_pace *pace, int32_t *triangles);
+
+/* Whether a face crosses itself, so that no cut between its own corners covers it just once. One that is not finite
+ * does not. It takes the same corners and scratch. */
+bool qn_face_is_tangled(const qn_ring *face, void *scratch, qn_pace *pace);

@@ -3,8 +3,11 @@
 #include "geo/faces.h"
 #include "geo/transfer.h"
 #include "ops/op.h"
+#include "ops/topology/refill.h"
 
-static const char *const modes[] = {[QN_CUT_AUTO] = "auto", [QN_CUT_FAN] = "fan", [QN_CUT_EARS] = "ear", NULL};
+enum { SWEEP = QN_CUT_EARS + 1 };
+static const char *const modes[] = {
+    [QN_CUT_AUTO] = "auto", [QN_CUT_FAN] = "fan", [QN_CUT_EARS] = "ear", [SWEEP] = "sweep", NULL};
 
 enum { GROUP, MODE, PARAM_COUNT };
 static const qn_param params[PARAM_COUNT] = {
@@ -13,8 +16,8 @@ static const qn_param params[PARAM_COUNT] = {
               .kind = QN_PARAM_MENU,
               .menu = modes,
               .initial_text = "auto",
-              .help = "\"auto\" cuts as a bake does, \"ear\" always clips ears, and \"fan\" is right only for convex "
-                      "faces."},
+              .help = "\"auto\" cuts as a bake does, \"ear\" always clips ears, \"fan\" is right only for convex "
+                      "faces, and \"sweep\" adds points where a face crosses itself."},
 };
 
 typedef struct triangulation {
@@ -178,24 +181,71 @@ static qn_status cut_some(qn_cook *cook, qn_cutting cutting, triangulation job)
     return finish(cook, &job, job.vertex_origins);
 }
 
+static qn_status cut_selected(qn_cook *cook, const uint8_t *selected, qn_cut_mode mode)
+{
+    triangulation job = {.from = cook->inputs[0]->topology, .selected = selected};
+    QN_TRY(qn_count_triangles(cook->ctx, job.from, &job.layout));
+    QN_OWNED int32_t *firsts = job.layout.firsts;
+    qn_cutting cutting = {.geo = cook->inputs[0], .layout = &job.layout, .mode = mode};
+    return selected || firsts ? cut_some(cook, cutting, job) : cut_everything(cook, cutting, job);
+}
+
+/* Puts triangles in the place of the tangled faces, and carries the mask over to the result. */
+static qn_status untangle(qn_context *ctx, const qn_snapshot *geo, const uint8_t *tangled, const uint8_t **selected,
+                          qn_snapshot **untangled)
+{
+    QN_OWNED_REFILL refill = {0};
+    QN_TRY(qn_refill_start(ctx, geo, &refill));
+    for (int32_t prim = 0; prim < geo->topology->prim_count; prim++) {
+        if (tangled[prim])
+            QN_TRY(qn_refill_add(&refill, &(qn_outlines){.prims = &prim, .prim_count = 1},
+                                 &(qn_tess_def){.rule = QN_WINDING_NONZERO}));
+        else
+            QN_TRY(qn_refill_keep(&refill, prim));
+    }
+    if (*selected) {
+        uint8_t *mask;
+        QN_SCRATCH(ctx, mask, refill.prim_count);
+        for (int32_t prim = 0; prim < refill.prim_count; prim++)
+            mask[prim] = (*selected)[refill.prim_origins[prim]];
+        *selected = mask;
+    }
+    return qn_refill_finish(&refill, untangled);
+}
+
+/* Only faces that cross themselves go to the tessellator, which would drop the others' repeated points and spikes. */
+static qn_status cut_with_crossings(qn_cook *cook, const uint8_t *selected)
+{
+    int32_t prims = cook->inputs[0]->topology->prim_count;
+    uint8_t *tangled;
+    QN_SCRATCH(cook->ctx, tangled, prims);
+    QN_TRY(qn_mark_tangled_faces(cook->ctx, cook->inputs[0], tangled));
+    for (int32_t prim = 0; selected && prim < prims; prim++)
+        tangled[prim] &= selected[prim];
+    if (!memchr(tangled, 1, (size_t)prims))
+        return cut_selected(cook, selected, QN_CUT_AUTO);
+
+    QN_OWNED qn_snapshot *untangled = NULL;
+    QN_TRY(untangle(cook->ctx, cook->inputs[0], tangled, &selected, &untangled));
+    qn_cook rest = {.ctx = cook->ctx, .inputs = (const qn_snapshot *[]){untangled}, .input_count = 1};
+    qn_status status = cut_selected(&rest, selected, QN_CUT_AUTO);
+    cook->output = rest.output;
+    return status;
+}
+
 static qn_status triangulate_cook(qn_cook *cook)
 {
-    const qn_snapshot *geo = cook->inputs[0];
     const char *pattern = qn_cook_string(cook, GROUP);
     uint8_t *selected = NULL;
     if (!qn_pattern_is_everything(pattern))
-        QN_TRY(qn_select_mask(cook->ctx, geo, QN_PRIM, pattern, &selected));
-
-    triangulation job = {.from = geo->topology, .selected = selected};
-    QN_TRY(qn_count_triangles(cook->ctx, job.from, &job.layout));
-    QN_OWNED int32_t *firsts = job.layout.firsts;
-    qn_cutting cutting = {.geo = geo, .layout = &job.layout, .mode = (qn_cut_mode)qn_cook_int(cook, MODE)};
-    return selected || firsts ? cut_some(cook, cutting, job) : cut_everything(cook, cutting, job);
+        QN_TRY(qn_select_mask(cook->ctx, cook->inputs[0], QN_PRIM, pattern, &selected));
+    int32_t mode = qn_cook_int(cook, MODE);
+    return mode == SWEEP ? cut_with_crossings(cook, selected) : cut_selected(cook, selected, (qn_cut_mode)mode);
 }
 
 const qn_op qn_op_triangulate = {
     .name = "triangulate",
-    .help = "Cuts each face of n corners into n - 2 triangles, and adds no points.",
+    .help = "Cuts each face of n corners into n - 2 triangles. Only the mode \"sweep\" adds points.",
     .params = params,
     .param_count = PARAM_COUNT,
     .min_inputs = 1,
