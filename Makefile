@@ -1,5 +1,5 @@
 # CMake does the building. These are the commands that people type.
-.PHONY: all demo test bench generate lint sanitize clean configure
+.PHONY: all demo test bench generate lint sanitize fuzz clean configure
 
 all: configure
 	cmake --build build --target quoin_cli quoin_shared paint_sphere
@@ -30,6 +30,14 @@ lint: configure
 sanitize:
 	scripts/install build test sanitize
 	scripts/sanitize
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	scripts/install build sanitize
+	cmake -S . -B build/fuzz -G Ninja -DCMAKE_C_COMPILER=clang -DQUOIN_FUZZ=ON -DQUOIN_SANITIZE=address,undefined
+	cmake --build build/fuzz --target fuzz_tessellate
+	mkdir -p build/fuzz/corpus
+	cd build/fuzz && ./fuzz_tessellate corpus -max_len=512 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 
 clean:
 	rm -rf build

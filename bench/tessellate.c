@@ -6,6 +6,9 @@
 
 enum { GLYPHS = 10000, MOST_POINTS = GLYPHS * 50 };
 
+/* The peers drop each result as they go. Here results are dropped after every so many. */
+enum { BATCH = 1000 };
+
 /* Every shape has the same contour sizes. */
 typedef struct shapes {
     qn_context *ctx;
@@ -58,13 +61,21 @@ static void measure(shapes *s, const qn_tessellation *t)
 static void tessellate_all(void *user)
 {
     shapes *s = user;
-    for (int32_t i = 0; i < s->shape_count; i++) {
-        qn_contours contours = {s->points + 2 * i * s->offsets[s->contour_count], s->offsets, s->contour_count, 2};
-        qn_tessellation *result;
-        must(s->ctx, qn_tessellate(s->ctx, &contours, &(qn_tess_def){.normal = {0, 0, 1}}, &result));
-        if (s->measures)
-            measure(s, result);
-        qn_tessellation_release(result);
+    const qn_tess_def def = {.normal = {0, 0, 1}};
+    qn_contours batch[BATCH];
+    qn_tessellation *results[BATCH];
+    for (int32_t first = 0; first < s->shape_count; first += BATCH) {
+        int32_t count = s->shape_count - first < BATCH ? s->shape_count - first : BATCH;
+        for (int32_t i = 0; i < count; i++)
+            batch[i] = (qn_contours){s->points + 2 * (first + i) * s->offsets[s->contour_count], s->offsets,
+                                     s->contour_count, 2};
+        must(s->ctx, count == 1 ? qn_tessellate(s->ctx, batch, &def, results)
+                                : qn_tessellate_many(s->ctx, batch, count, &def, results));
+        for (int32_t i = 0; i < count; i++) {
+            if (s->measures)
+                measure(s, results[i]);
+            qn_tessellation_release(results[i]);
+        }
     }
 }
 

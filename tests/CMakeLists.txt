@@ -13,6 +13,10 @@ foreach(program ${programs})
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# Only `make fuzz` links the fuzzer, but every build keeps it compiling.
+add_library(fuzz_compiles OBJECT tess/fuzz_tessellate.c)
+target_link_libraries(fuzz_compiles quoin)
+
 # A test_*.py file drives the built programs, whose folder it finds in QUOIN_BUILD.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${scripts})

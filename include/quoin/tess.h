@@ -63,6 +63,11 @@ typedef struct qn_tessellation {
 QN_API qn_status qn_tessellate(qn_context *ctx, const qn_contours *contours, const qn_tess_def *def,
                                qn_tessellation **result);
 
+/* Tessellates `count` separate shapes on the context's threads. results[i] is what qn_tessellate() makes of shapes[i],
+ * and is released by itself. If any fails, the error names the first, and every result is null. */
+QN_API qn_status qn_tessellate_many(qn_context *ctx, const qn_contours *shapes, int32_t count, const qn_tess_def *def,
+                                    qn_tessellation **results);
+
 /* `result` may be null. */
 QN_API void qn_tessellation_release(qn_tessellation *result);
 

@@ -70,6 +70,26 @@ qn_status qn_context_open(const qn_context_def *def, qn_context **ctx)
     return status;
 }
 
+static void finalize_child(void *block)
+{
+    qn_arena_clear(&((qn_context *)block)->scratch);
+}
+
+qn_status qn_context_open_child(qn_context *ctx, qn_context **child)
+{
+    QN_OWNED qn_context *opened = NULL;
+    QN_TRY_ALLOC(opened, qn_alloc_object(ctx, sizeof *opened, finalize_child));
+    opened->def = ctx->def;
+    opened->def.threads = 1;
+    opened->def.progress = (qn_progress){0};
+    opened->parent = ctx;
+    opened->pool = ctx->pool;
+    if (start(opened) != QN_OK)
+        return qn_fail(ctx, QN_ERROR_MEMORY, "%s", opened->messages.cause);
+    *child = QN_TAKE(opened);
+    return QN_OK;
+}
+
 void qn_context_destroy(qn_context *ctx)
 {
     if (!ctx)
@@ -104,6 +124,8 @@ void qn_context_set_deadline(qn_context *ctx, double seconds)
 
 qn_status qn_stop_reason(const qn_context *ctx)
 {
+    while (ctx->parent)
+        ctx = ctx->parent;
     if (atomic_load_explicit(&ctx->cancelled, memory_order_relaxed))
         return QN_ERROR_CANCELLED;
     return ctx->deadline != 0 && qn_seconds() >= ctx->deadline ? QN_ERROR_DEADLINE : QN_OK;

@@ -8,7 +8,8 @@
 #include <stdatomic.h>
 
 struct qn_context {
-    qn_context_def def; /* with threads, max_elements and simd settled */
+    qn_context_def def;       /* with threads, max_elements and simd settled */
+    const qn_context *parent; /* null unless this is a child */
     qn_pool *pool;
     struct qn_workers *workers; /* null with one thread or the host's scheduler */
     qn_arena scratch;
@@ -26,6 +27,10 @@ struct qn_context {
 
 /* A context with no operators. */
 qn_status qn_context_open(const qn_context_def *def, qn_context **ctx);
+
+/* A block that lets one worker of a parallel loop make whole calls: it has its own scratch and error, one thread, and
+ * the memory, limits, cancel and deadline of `ctx`. */
+qn_status qn_context_open_child(qn_context *ctx, qn_context **child);
 
 /* A monotonic clock. */
 double qn_seconds(void);

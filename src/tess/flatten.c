@@ -93,7 +93,7 @@ static void connect_contour(qn_tess_job *job, int32_t contour)
 {
     int32_t first = job->contours->offsets[contour], end = job->contours->offsets[contour + 1];
     int32_t turn = qn_ring_orientation(job->flat + first, end - first);
-    bool reversed = job->def.orientation == (turn < 0 ? QN_COUNTER_CLOCKWISE : QN_CLOCKWISE) && turn != 0;
+    bool reversed = qn_winding_of_turn(&job->def, turn) != turn;
     qn_graph_edge like = {.winding = reversed ? -1 : 1, .owners = {turn < 0 ? contour : -1, turn < 0 ? -1 : contour}};
     qn_graph_edge *edge = job->graph.edges + job->graph.edge_count;
     const int32_t *numbers = job->numbers;
@@ -105,14 +105,19 @@ static void connect_contour(qn_tess_job *job, int32_t contour)
 
 qn_status qn_flatten_contours(qn_tess_job *job)
 {
+    QN_TRY(check_contours(job->ctx, job->contours, &job->input_count));
+    QN_SCRATCH(job->ctx, job->flat, job->input_count);
+    choose_plane(job);
+    return QN_OK;
+}
+
+qn_status qn_connect_contours(qn_tess_job *job)
+{
     qn_context *ctx = job->ctx;
-    QN_TRY(check_contours(ctx, job->contours, &job->input_count));
     int32_t count = job->input_count;
-    QN_SCRATCH(ctx, job->flat, count);
     QN_SCRATCH(ctx, job->numbers, count);
     QN_SCRATCH(ctx, job->graph.points, count);
     QN_SCRATCH(ctx, job->graph.edges, count);
-    choose_plane(job);
 
     QN_SCRATCH_SCOPE(ctx);
     char *scratch;

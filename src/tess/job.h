@@ -31,8 +31,20 @@ typedef struct qn_tess_job {
     qn_polygons polygons;
 } qn_tess_job;
 
-/* Checks the contours, and sets `normal`, `projection`, `flat`, `numbers` and `graph`. */
+/* Checks the contours, and sets `normal`, `projection` and `flat`. */
 qn_status qn_flatten_contours(qn_tess_job *job);
+
+/* Sets `numbers` and `graph`. */
+qn_status qn_connect_contours(qn_tess_job *job);
+
+/* What a contour adds inside itself, if it turns to the left (1), the right (-1) or neither way. */
+static inline int32_t qn_winding_of_turn(const qn_tess_def *def, int32_t turn)
+{
+    return def->orientation == QN_AS_GIVEN || turn == 0 ? turn : def->orientation == QN_CLOCKWISE ? -1 : 1;
+}
+
+/* Sets *made, and all that qn_make_tessellation() reads, if plain triangles are wanted and a fan will do. */
+qn_status qn_try_fan(qn_tess_job *job, bool *made);
 
 /* Whether qn_shape_polygons() needs triangles.walls. */
 static inline bool qn_needs_walls(const qn_tess_def *def)

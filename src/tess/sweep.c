@@ -22,16 +22,6 @@ size_t qn_sweep_scratch_size(int32_t points, int32_t edges)
     return 2 * (size_t)points * sizeof(int32_t) + qn_sweep_line_size(points, edges);
 }
 
-QN_INLINE bool is_inside(qn_winding_rule rule, int32_t winding)
-{
-    if (rule == QN_WINDING_ODD)
-        return winding & 1;
-    return rule == QN_WINDING_NONZERO    ? winding != 0
-           : rule == QN_WINDING_POSITIVE ? winding > 0
-           : rule == QN_WINDING_NEGATIVE ? winding < 0
-                                         : winding >= 2 || winding <= -2;
-}
-
 /* Cuts along one chain of the region above strand `floor`. If `point` is on the edge that the chain leads to, it sees
  * all of it. Otherwise it joins the chain where its view ends. */
 QN_INLINE void cut_chain(sweep *s, const qn_strand *floor, int32_t side, int32_t point, bool sees_all)
@@ -57,7 +47,7 @@ QN_INLINE void cut_chain(sweep *s, const qn_strand *floor, int32_t side, int32_t
 
 QN_INLINE void cut_region(sweep *s, qn_strand *floor, int32_t point, bool on_floor, bool on_ceiling)
 {
-    if (is_inside(s->rule, floor->winding)) {
+    if (qn_rule_fills(s->rule, floor->winding)) {
         cut_chain(s, floor, QN_BELOW, point, on_floor);
         cut_chain(s, floor, QN_ABOVE, point, on_ceiling);
     }

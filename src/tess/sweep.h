@@ -17,6 +17,16 @@ typedef struct qn_triangle_list {
     int32_t wall_count;
 } qn_triangle_list;
 
+QN_INLINE bool qn_rule_fills(qn_winding_rule rule, int32_t winding)
+{
+    if (rule == QN_WINDING_ODD)
+        return winding & 1;
+    return rule == QN_WINDING_NONZERO    ? winding != 0
+           : rule == QN_WINDING_POSITIVE ? winding > 0
+           : rule == QN_WINDING_NEGATIVE ? winding < 0
+                                         : winding >= 2 || winding <= -2;
+}
+
 size_t qn_sweep_scratch_size(int32_t points, int32_t edges);
 
 /* Covers what is inside by `rule` with triangles that have area, and uses every point there. Returns false if two

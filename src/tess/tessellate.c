@@ -70,6 +70,17 @@ static qn_status resolve_crossings(qn_tess_job *job)
     return qn_fail(ctx, QN_ERROR_GEOMETRY, "snap rounding left edges that cross, which is a fault in Quoin");
 }
 
+static qn_status sweep_contours(qn_tess_job *job)
+{
+    bool done;
+    QN_TRY(qn_connect_contours(job));
+    QN_TRY(try_sweep(job, &done));
+    if (!done)
+        QN_TRY(resolve_crossings(job));
+    QN_TRY(qn_check_count(job->ctx, job->triangles.count, "triangles"));
+    return qn_shape_polygons(job);
+}
+
 static qn_status check_def(qn_context *ctx, const qn_tess_def *def)
 {
     if (def->rule > QN_WINDING_ABS_GEQ_TWO || def->orientation > QN_CLOCKWISE || def->output > QN_TESS_BOUNDARY)
@@ -89,10 +100,9 @@ qn_status qn_tessellate(qn_context *ctx, const qn_contours *contours, const qn_t
     QN_TRY(check_def(ctx, &job.def));
     QN_TRY(qn_check_budget(ctx));
     QN_TRY(qn_flatten_contours(&job));
-    QN_TRY(try_sweep(&job, &done));
+    QN_TRY(qn_try_fan(&job, &done));
     if (!done)
-        QN_TRY(resolve_crossings(&job));
-    QN_TRY(qn_shape_polygons(&job));
+        QN_TRY(sweep_contours(&job));
     return qn_make_tessellation(&job, result);
 }
 
