@@ -77,6 +77,18 @@ static void the_nearest_place_may_be_on_a_curve_or_a_loose_point(void **state)
     assert_int_equal(*(const int32_t *)values_of(geo, QN_POINT, "hit_point", QN_INT), 1);
 }
 
+static void landing_on_a_loose_point_is_no_miss(void **state)
+{
+    const qn_snapshot *geo =
+        cook(*state, "target = merge(box(), points(points: {{0,9,0}}))\n"
+                     "points(points: {{0,1,0}, {0,5,0}, {0,8,0}}) | ray(target, mode: \"nearest\", max_distance: 2)");
+    assert_true(hit_prim(geo, 0) >= 0);
+    assert_int_equal(hit_prim(geo, 1), -1);
+    assert_vector(position(geo, 1), 0, 5, 0);
+    assert_int_equal(hit_prim(geo, 2), -2);
+    assert_vector(position(geo, 2), 0, 9, 0);
+}
+
 static void either_input_may_be_empty(void **state)
 {
     assert_int_equal(hit_prim(cook(*state, "box() | ray(box() | delete())"), 0), -1);
@@ -116,15 +128,11 @@ static void results_have_the_same_bits_and_survive_running_out_of_memory(void **
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(points_that_miss_or_are_left_out_stay),
-        TEST(a_limit_of_zero_reaches_only_what_touches),
-        TEST(both_ways_takes_the_nearer_hit),
-        TEST(points_follow_their_normals),
-        TEST(normals_follow_a_sheet_onto_a_slope),
-        TEST(the_nearest_place_may_be_on_a_curve_or_a_loose_point),
-        TEST(either_input_may_be_empty),
-        TEST(a_direction_of_zero_is_refused),
-        TEST(results_have_the_same_bits_and_survive_running_out_of_memory),
+        TEST(points_that_miss_or_are_left_out_stay), TEST(a_limit_of_zero_reaches_only_what_touches),
+        TEST(both_ways_takes_the_nearer_hit),        TEST(points_follow_their_normals),
+        TEST(normals_follow_a_sheet_onto_a_slope),   TEST(the_nearest_place_may_be_on_a_curve_or_a_loose_point),
+        TEST(landing_on_a_loose_point_is_no_miss),   TEST(either_input_may_be_empty),
+        TEST(a_direction_of_zero_is_refused),        TEST(results_have_the_same_bits_and_survive_running_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

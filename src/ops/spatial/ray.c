@@ -22,6 +22,9 @@ static const qn_param params[PARAM_COUNT] = {
     [MAX_DISTANCE] = QN_MAX_DISTANCE_PARAM,
 };
 
+/* The hit_prim of a point that has landed on no primitive. */
+enum { MISSED = -1, ON_LOOSE_POINT = -2 };
+
 typedef struct ray_job {
     const qn_vec3 *from, *normals, *target;
     qn_vec3 direction;
@@ -108,6 +111,7 @@ static void move_chunk(void *user, qn_chunk chunk)
         hit = back->prim >= 0 && (hit->prim < 0 || back->distance < hit->distance) ? back : hit;
         if (job.found.loose && job.found.loose[i] >= 0) {
             job.to[point] = job.target[job.found.loose[i]];
+            job.hit_prims[point] = ON_LOOSE_POINT;
             job.hit_points[point] = job.found.loose[i];
             job.distances[point] = (float)qn_distance_between(job.from[point], job.to[point]);
         } else if (hit->prim >= 0) {
@@ -135,7 +139,7 @@ static qn_status move_points(qn_cook *cook, ray_job *job)
     qn_context *ctx = cook->ctx;
     int32_t points = cook->inputs[0]->topology->point_count;
     QN_TRY(qn_cook_copy_input(cook));
-    QN_TRY(add_result(cook, "hit_prim", QN_INT, &(int32_t){-1}, (void *)&job->hit_prims));
+    QN_TRY(add_result(cook, "hit_prim", QN_INT, &(int32_t){MISSED}, (void *)&job->hit_prims));
     QN_TRY(add_result(cook, "hit_distance", QN_FLOAT, &(float){0}, (void *)&job->distances));
     if (job->found.loose || qn_table_find(&cook->output->attribs, QN_POINT, "hit_point"))
         QN_TRY(add_result(cook, "hit_point", QN_INT, &(int32_t){-1}, (void *)&job->hit_points));
