@@ -22,7 +22,7 @@ qn_status qn_batch_lists(qn_context *ctx, int32_t count, const int32_t *order, s
                          const void *job, qn_lists **lists);
 
 /* The same, for queries that share work with their neighbours. The one to answer is at rest.begin in the order, and its
- * worker, which is below the context's thread count, answers the rest next. */
+ * worker, which is below the context's thread count, is likely to answer the rest next. */
 typedef int32_t qn_list_turn(const void *job, qn_chunk rest, void *items, int32_t capacity);
 qn_status qn_batch_lists_in_turns(qn_context *ctx, int32_t count, const int32_t *order, size_t item_size,
                                   qn_list_turn *turn, const void *job, qn_lists **lists);

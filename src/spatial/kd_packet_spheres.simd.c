@@ -22,7 +22,8 @@ typedef struct packet {
 /* What a worker keeps of its packet while the spheres take their turns: the members, in order. */
 typedef struct roster {
     int32_t numbers[MOST_MEMBERS], lanes[MOST_MEMBERS + QN_LANES];
-    int32_t count; /* -1 if the packet gave up */
+    int32_t count;    /* -1 if the packet gave up */
+    qn_range spheres; /* places in the batch's order */
 } roster;
 
 typedef struct spheres_job {
@@ -131,24 +132,23 @@ __attribute__((noinline)) static void start_packet(const spheres_job *job, qn_ch
     packet p;
     load_spheres(&p, job, rest);
     r->count = -1;
+    r->spheres = (qn_range){rest.begin, QN_MIN(rest.begin + QN_LANES, rest.end)};
     if (list_candidates(&p, job->tree) && list_members(&p, job->tree))
         sort_members(&p, r);
 }
 
-/* Chunks begin at a multiple of eight, so each begins with a packet. */
 static int32_t take_turn(const void *user, qn_chunk rest, void *items, int32_t capacity)
 {
     const spheres_job *job = user;
     roster *r = &job->rosters[rest.worker];
-    int32_t lane = rest.begin % QN_LANES;
-    if (lane == 0)
+    if (rest.begin < r->spheres.begin || rest.begin >= r->spheres.end)
         start_packet(job, rest, r);
     qn_found found = {items, capacity, 0};
     if (r->count < 0) {
         QN_KERNEL(qn_kd_in_sphere)(job->tree, sphere_at(job, rest, 0), &found);
         return found.count;
     }
-    int32_t members = r->count, length = 0;
+    int32_t lane = rest.begin - r->spheres.begin, members = r->count, length = 0;
     if (members + QN_LANES > capacity)
         return members + QN_LANES;
     for (int32_t i = 0; i < members; i += QN_LANES) {
@@ -164,5 +164,7 @@ qn_status QN_KERNEL(qn_kd_in_spheres)(qn_context *ctx, const qn_kd_tree *tree, c
     QN_SCRATCH_SCOPE(ctx);
     spheres_job job = {tree, spheres, order, NULL};
     QN_SCRATCH(ctx, job.rosters, ctx->def.threads);
+    for (int32_t worker = 0; worker < ctx->def.threads; worker++)
+        job.rosters[worker].spheres = (qn_range){0};
     return qn_batch_lists_in_turns(ctx, count, order, sizeof(int32_t), take_turn, &job, lists);
 }

@@ -1,0 +1,63 @@
+/* What the batches of every tree share: how they use threads, and what they refuse. */
+#include "support/support.h"
+
+enum { POINTS = 6000 };
+
+/* Point i is at (i, 0, 0). */
+static qn_kd_tree *points_in_a_row(qn_context *ctx)
+{
+    static float positions[POINTS][3];
+    for (int32_t i = 0; i < POINTS; i++)
+        positions[i][0] = (float)i;
+    qn_kd_tree *tree;
+    assert_ok(ctx, qn_kd_tree_create(ctx, *positions, POINTS, &tree));
+    return tree;
+}
+
+static void count_loops(void *user, void (*task)(void *data, int32_t index), void *data, int32_t count)
+{
+    ++*(int32_t *)user;
+    for (int32_t i = count - 1; i >= 0; i--)
+        task(data, i);
+}
+
+/* Sphere q holds the points from q to q + 2 * radius. Returns how often the batch asked for threads. */
+static int32_t loops_of_batch(int32_t count, int32_t radius)
+{
+    int32_t loops = 0;
+    qn_context *ctx;
+    assert_int_equal(qn_context_create(&(qn_context_def){.threads = 2, .scheduler = {count_loops, &loops}}, &ctx),
+                     QN_OK);
+    qn_kd_tree *tree = points_in_a_row(ctx);
+    qn_sphere spheres[100];
+    for (int32_t q = 0; q < count; q++)
+        spheres[q] = (qn_sphere){{(float)(q + radius), 0, 0}, (float)radius};
+    qn_lists *lists;
+    loops = 0;
+    assert_ok(ctx, qn_kd_tree_overlap_sphere_many(ctx, tree, spheres, count, &lists));
+    for (int32_t q = 0; q < count; q++) {
+        assert_int_equal(lists->offsets[q + 1] - lists->offsets[q], 2 * radius + 1);
+        for (int32_t i = 0; i <= 2 * radius; i++)
+            assert_int_equal(((const int32_t *)lists->items)[lists->offsets[q] + i], q + i);
+    }
+    qn_lists_release(lists);
+    qn_kd_tree_release(tree);
+    qn_context_destroy(ctx);
+    return loops;
+}
+
+static void a_few_queries_use_threads_only_if_they_are_heavy(void **state)
+{
+    (void)state;
+    assert_int_equal(loops_of_batch(100, 2), 0);
+    assert_int_equal(loops_of_batch(100, 100), 1);
+    assert_int_equal(loops_of_batch(4, 2500), 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_few_queries_use_threads_only_if_they_are_heavy),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
