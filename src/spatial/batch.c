@@ -71,6 +71,44 @@ static void sort_slice(void *user, qn_chunk chunk)
         job.order[i] = job.run.seeds[i].tag;
 }
 
+/* Lists the cells of a sorted part that fill a whole slice, and returns the new end of the list. */
+static qn_range *list_crowds(const uint16_t *codes, qn_range part, qn_range *crowds)
+{
+    if (codes[part.begin] == codes[part.end - 1])
+        return crowds; /* no grid tells them apart */
+    for (int32_t at = part.begin; at + SLICE < part.end;) {
+        qn_range cell = {at, at + SLICE};
+        if (codes[at] == codes[cell.end]) {
+            while (cell.begin > part.begin && codes[cell.begin - 1] == codes[at])
+                cell.begin--;
+            while (cell.end < part.end && codes[cell.end] == codes[at])
+                cell.end++;
+            *crowds++ = cell;
+        }
+        at = cell.end;
+    }
+    return crowds;
+}
+
+/* One far place would leave all the others in one cell, so a crowded cell is sorted again over its own bounds. */
+static qn_status sort_coarsely(qn_context *ctx, qn_morton_run *all)
+{
+    qn_seed *spare = all->seeds;
+    qn_range *crowds;
+    QN_SCRATCH(ctx, crowds, all->count / SLICE);
+    QN_SCRATCH(ctx, all->seeds, all->count);
+    qn_morton_run run = {spare, all->codes, all->count, all->item_mask};
+    QN_TRY(QN_PICK(ctx->def.simd, qn_morton_sort_many)(ctx, run, all->seeds));
+    for (qn_range *top = list_crowds(all->codes, (qn_range){0, all->count}, crowds); top > crowds;) {
+        qn_range part = *--top;
+        run = (qn_morton_run){spare, all->codes + part.begin, part.end - part.begin, all->item_mask};
+        qn_parallel_copy(ctx, spare, all->seeds + part.begin, (size_t)run.count * sizeof *spare);
+        QN_TRY(QN_PICK(ctx->def.simd, qn_morton_sort_many)(ctx, run, all->seeds + part.begin));
+        top = list_crowds(all->codes, part, top);
+    }
+    return QN_OK;
+}
+
 /* A coarse sort of everything, and then a fine one of each slice of that. */
 qn_status qn_batch_order(qn_context *ctx, const void *places, size_t stride, int32_t count, const int32_t **order)
 {
@@ -94,12 +132,8 @@ qn_status qn_batch_order(qn_context *ctx, const void *places, size_t stride, int
         QN_SCRATCH(ctx, room->cells, 1 << QN_MORTON_BITS);
     }
     QN_TRY(qn_parallel_for(ctx, count, 2 * QN_GRAIN, seed_chunk, &job));
-    if (count > SLICE) {
-        qn_seed *sorted;
-        QN_SCRATCH(ctx, sorted, count);
-        QN_TRY(QN_PICK(job.simd, qn_morton_sort_many)(ctx, job.run, sorted));
-        job.run.seeds = sorted;
-    }
+    if (count > SLICE)
+        QN_TRY(sort_coarsely(ctx, &job.run));
     QN_TRY(qn_parallel_for(ctx, count, SLICE, sort_slice, &job));
     *order = job.order;
     return QN_OK;

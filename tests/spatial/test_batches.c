@@ -54,10 +54,31 @@ static void a_few_queries_use_threads_only_if_they_are_heavy(void **state)
     assert_int_equal(loops_of_batch(4, 2500), 1);
 }
 
+static void crowds_among_far_places_each_get_their_own_answer(void **state)
+{
+    enum { PLACES = 60000 };
+    static float places[PLACES][3];
+    static qn_neighbour nearest[PLACES];
+    uint64_t seed = 1;
+    for (int32_t i = 0; i < PLACES; i++) {
+        places[i][0] = i % 3 ? (float)random_below(&seed, POINTS) : 77;
+        places[i][1] = i % 3 == 1 ? 1e6F : 0;
+        nearest[i].point = -1;
+    }
+    places[9][0] = -1e30F;
+    places[10][0] = -1e12F;
+    qn_kd_tree *tree = points_in_a_row(*state);
+    assert_ok(*state, qn_kd_tree_nearest_many(*state, tree, *places, PLACES, 0, nearest));
+    for (int32_t i = 0; i < PLACES; i++)
+        assert_int_equal(nearest[i].point, (int32_t)fmaxf(places[i][0], 0));
+    qn_kd_tree_release(tree);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_few_queries_use_threads_only_if_they_are_heavy),
+        TEST(crowds_among_far_places_each_get_their_own_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
