@@ -6,6 +6,9 @@
 /* Sorts ascending, in linear time. `spare` needs room for `count` keys. To sort pairs, pack them into one key. */
 void qn_sort_keys(uint64_t *keys, uint64_t *spare, int32_t count);
 
+/* The same on all threads, and within the budget: for millions of keys. The two arrays may swap. */
+qn_status qn_sort_many_keys(qn_context *ctx, uint64_t **keys, uint64_t **spare, int32_t count);
+
 /* Drops repeats from sorted keys, and returns how many are left. */
 int32_t qn_unique_keys(uint64_t *keys, int32_t count);
 

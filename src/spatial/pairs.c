@@ -4,7 +4,7 @@
 
 #include "spatial/batch.h"
 
-enum { ENOUGH_MEETINGS = 8192, ITEMS_PER_MEETING = 16 };
+enum { ENOUGH_MEETINGS = 8192, ITEMS_PER_MEETING = 16, PAIRS_PER_PART = 2 * QN_GRAIN };
 
 qn_status qn_bvh_pairs(const qn_bvh *a, const qn_bvh *b, qn_pair *pairs, int32_t capacity, int32_t *count)
 {
@@ -59,31 +59,46 @@ static int32_t answer(const void *user, int32_t meeting, void *items, int32_t ca
     return gatherer.overflowed ? (int32_t)gatherer.offered : gatherer.count;
 }
 
-typedef struct sorted_pairs {
+typedef struct merge_job {
+    const int32_t *pairs;
     uint64_t *keys;
     int32_t count;
-} sorted_pairs;
+} merge_job;
 
-static int32_t unpack(const void *user, int32_t list, void *items, int32_t capacity)
+static void pack_chunk(void *user, qn_chunk chunk)
 {
-    (void)list;
-    const sorted_pairs sorted = *(const sorted_pairs *)user;
-    for (int32_t i = 0; i < sorted.count && sorted.count <= capacity; i++)
-        qn_put_key(items, i, 2, sorted.keys[i]);
-    return sorted.count;
+    const merge_job job = *(const merge_job *)user;
+    for (int32_t i = chunk.begin; i < chunk.end; i++)
+        job.keys[i] = qn_key_at(job.pairs, i, 2);
 }
 
-static qn_status merge(qn_context *ctx, const qn_lists *parts, qn_lists **lists)
+/* Lists one part of the sorted keys, without repeats. */
+static int32_t unpack(const void *user, int32_t part, void *items, int32_t capacity)
 {
-    sorted_pairs sorted = {.count = parts->item_count};
+    const merge_job job = *(const merge_job *)user;
+    int32_t first = part * PAIRS_PER_PART, size = QN_MIN(job.count - first, PAIRS_PER_PART), length = 0;
+    if (size > capacity)
+        return size;
+    for (int32_t i = first; i < first + size; i++) {
+        qn_put_key(items, length, 2, job.keys[i]);
+        length += i == 0 || job.keys[i] != job.keys[i - 1];
+    }
+    return length;
+}
+
+static qn_status merge(qn_context *ctx, const qn_lists *found, qn_lists **lists)
+{
+    merge_job job = {.pairs = found->items, .count = found->item_count};
     uint64_t *spare;
-    QN_SCRATCH(ctx, sorted.keys, sorted.count);
-    QN_SCRATCH(ctx, spare, sorted.count);
-    for (int32_t i = 0; i < sorted.count; i++)
-        sorted.keys[i] = qn_key_at(parts->items, i, 2);
-    qn_sort_keys(sorted.keys, spare, sorted.count);
-    sorted.count = qn_unique_keys(sorted.keys, sorted.count);
-    return qn_batch_lists(ctx, 1, NULL, sizeof(qn_pair), unpack, &sorted, lists);
+    QN_SCRATCH(ctx, job.keys, job.count);
+    QN_SCRATCH(ctx, spare, job.count);
+    QN_TRY(qn_parallel_for(ctx, job.count, PAIRS_PER_PART, pack_chunk, &job));
+    QN_TRY(qn_sort_many_keys(ctx, &job.keys, &spare, job.count));
+    QN_TRY(qn_batch_lists(ctx, job.count / PAIRS_PER_PART + 1, NULL, sizeof(qn_pair), unpack, &job, lists));
+    /* The parts lie end to end, so they are one list already. */
+    (*lists)->query_count = 1;
+    ((int32_t *)(*lists)->offsets)[1] = (*lists)->item_count;
+    return QN_OK;
 }
 
 qn_status qn_bvh_pairs_threaded(qn_context *ctx, const qn_bvh *a, const qn_bvh *b, qn_lists **lists)

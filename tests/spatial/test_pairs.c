@@ -117,6 +117,33 @@ static void pairs_are_the_same_on_any_threads(void **state)
     assert_same_bits(pair_up_a_large_tree);
 }
 
+static void a_long_list_has_each_pair_once_and_in_order(void **state)
+{
+    /* Every face is the same triangle twice, so each pair is found four times. */
+    enum { FACES = 300 };
+    int32_t vertex_points[6 * FACES], prims[2 * FACES];
+    for (int32_t i = 0; i < 6 * FACES; i++) {
+        vertex_points[i] = i % 3;
+        prims[i / 3] = i / 6;
+    }
+    const qn_triangle_mesh mesh = {.positions = (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0},
+                                   .vertex_points = vertex_points,
+                                   .prims = prims,
+                                   .point_count = 3,
+                                   .triangle_count = 2 * FACES};
+    qn_bvh *bvh;
+    qn_lists *lists;
+    assert_ok(*state, qn_bvh_create(*state, &mesh, &bvh));
+    assert_ok(*state, qn_bvh_pairs_threaded(*state, bvh, bvh, &lists));
+    assert_int_equal(lists->query_count, 1);
+    assert_int_equal(lists->offsets[1], FACES * FACES);
+    const qn_pair *pairs = lists->items;
+    for (int32_t i = 0; i < FACES * FACES; i++)
+        assert_true(pairs[i].first == i / FACES && pairs[i].second == i % FACES);
+    qn_lists_release(lists);
+    qn_bvh_release(bvh);
+}
+
 static qn_status pair_up(qn_context *ctx, void *bvh)
 {
     qn_lists *lists = NULL;
@@ -154,6 +181,7 @@ int main(void)
         TEST(pairs_are_those_of_brute_force),
         TEST(the_smallest_gap_beside_a_vast_triangle_is_seen),
         TEST(pairs_are_the_same_on_any_threads),
+        TEST(a_long_list_has_each_pair_once_and_in_order),
         TEST(warm_pairs_allocate_nothing_and_any_allocation_may_fail),
         TEST(billions_of_pairs_stop_at_the_limit_or_the_deadline),
     };
