@@ -104,7 +104,7 @@ static qn_status grow(builder *b, const room *r, run whole, qn_links *nodes, int
         if (depth <= HALVING_DEPTH)
             split = find_split(b->codes, slots);
         else
-            qn_split_at_median(b->seeds + slots.begin, length_of(slots));
+            QN_TRY(qn_split_at_median(r->is_trunk ? b->ctx : NULL, b->seeds + slots.begin, length_of(slots)));
         const qn_range parts[2] = {{slots.begin, split}, {split, slots.end}};
 #pragma GCC unroll 2
         for (int32_t i = 0; i < 2; i++) {

@@ -34,12 +34,13 @@ static int32_t partition(qn_seed *seeds, qn_range part, int32_t chosen, int32_t 
     return place;
 }
 
-void qn_split_at_median(qn_seed *seeds, int32_t count)
+qn_status qn_split_at_median(qn_context *ctx, qn_seed *seeds, int32_t count)
 {
     int32_t axis = longest_axis(seeds, count), middle = count / 2;
     uint32_t fraction = 1U << 31; /* the middle first, which suits seeds that are in order, and then at random */
     for (qn_range part = {0, count}; part.begin < middle && middle < part.end;
          fraction = fraction * 69069 + 0x9e3779b9) {
+        QN_TRY(ctx ? qn_check_budget(ctx) : QN_OK);
         int32_t chosen = part.begin + (int32_t)((uint64_t)(part.end - part.begin) * fraction >> 32);
         int32_t place = partition(seeds, part, chosen, axis);
         if (place < middle)
@@ -47,4 +48,5 @@ void qn_split_at_median(qn_seed *seeds, int32_t count)
         else
             part.end = place;
     }
+    return QN_OK;
 }
