@@ -36,6 +36,16 @@ typedef struct qn_vec3 {
     float x, y, z;
 } qn_vec3;
 
+static inline qn_vec3 qn_vec3_at(const float xyz[3])
+{
+    return (qn_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline bool qn_vec3_equal(qn_vec3 a, qn_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline qn_vec3 qn_vec3_add(qn_vec3 a, qn_vec3 b)
 {
     return (qn_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -94,6 +104,12 @@ static inline double qn_dvec3_dot(qn_dvec3 a, qn_dvec3 b)
 static inline qn_dvec3 qn_dvec3_cross(qn_dvec3 a, qn_dvec3 b)
 {
     return (qn_dvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double qn_squared_distance(qn_vec3 a, qn_vec3 b)
+{
+    qn_dvec3 gap = qn_dvec3_sub(qn_dvec3_of(a), qn_dvec3_of(b));
+    return qn_dvec3_dot(gap, gap);
 }
 
 /* Zero if `a` has no direction. */

@@ -113,11 +113,6 @@ static qn_status move_to_means(qn_context *ctx, const welding *w, qn_vec3 *joine
     return QN_OK;
 }
 
-static bool differ(qn_vec3 a, qn_vec3 b)
-{
-    return a.x != b.x || a.y != b.y || a.z != b.z;
-}
-
 typedef struct bent_job {
     const welding *w;
     const qn_snapshot *joined;
@@ -133,7 +128,7 @@ static void mark_bent(void *user, qn_chunk chunk)
         qn_range face = qn_prim_vertices(old, prim);
         bool moved = false;
         for (int32_t v = face.begin; v < face.end && !qn_prim_is_open(old, prim); v++)
-            moved |= differ(before[old->vertex_points[v]], after[points[v]]);
+            moved |= !qn_vec3_equal(before[old->vertex_points[v]], after[points[v]]);
         for (int32_t v = face.begin; v < face.end && moved; v++)
             qn_mark(job->w->bent, points[v], 1);
     }
@@ -153,7 +148,7 @@ static qn_status find_stale_normals(qn_context *ctx, welding *w, const qn_snapsh
     const qn_vec3 *normals = old && old->type == QN_FLOAT3 ? old->values->data : NULL;
     for (int32_t i = 0; normals && i < old->values->count; i++) {
         int32_t number = w->clusters.numbers[i];
-        w->disputed[number] |= differ(normals[i], normals[w->clusters.survivors[number]]);
+        w->disputed[number] |= !qn_vec3_equal(normals[i], normals[w->clusters.survivors[number]]);
     }
     return QN_OK;
 }

@@ -138,3 +138,26 @@ qn_status qn_batch_order(qn_context *ctx, const void *places, size_t stride, int
     *order = job.order;
     return QN_OK;
 }
+
+qn_status qn_batch_check_answers(qn_context *ctx, const void *answers, int32_t count)
+{
+    return count > 0 && !answers ? qn_fail(ctx, QN_ERROR_ARGUMENT, "there is no array for the answers") : QN_OK;
+}
+
+qn_status qn_batch_spheres(qn_context *ctx, const qn_sphere *spheres, int32_t count, const int32_t **order)
+{
+    QN_TRY(qn_batch_check(ctx, "sphere", spheres, sizeof *spheres, 4, count));
+    for (int32_t i = 0; i < count; i++)
+        if (spheres[i].radius < 0)
+            return qn_fail(ctx, QN_ERROR_ARGUMENT, "sphere %d has a negative radius", i);
+    return qn_batch_order(ctx, spheres, sizeof *spheres, count, order);
+}
+
+qn_status qn_batch_points(qn_context *ctx, const float *points, int32_t count, float max_distance,
+                          const int32_t **order)
+{
+    if (!(max_distance >= 0))
+        return qn_fail(ctx, QN_ERROR_ARGUMENT, "max_distance must be zero or more");
+    QN_TRY(qn_batch_check(ctx, "point", points, sizeof(qn_vec3), 3, count));
+    return qn_batch_order(ctx, points, sizeof(qn_vec3), count, order);
+}

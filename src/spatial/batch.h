@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/parallel.h"
-#include "quoin/spatial.h"
+#include "spatial/rules.h"
 
 /* An order of `count` places, three finite floats every `stride` bytes, in which neighbours come together. It is
  * scratch of the caller's scope, or null if they are too few to be worth it. */
@@ -12,6 +12,13 @@ qn_status qn_batch_order(qn_context *ctx, const void *places, size_t stride, int
  * names the first that is not as `what` and its number. */
 qn_status qn_batch_check(qn_context *ctx, const char *what, const void *values, size_t stride, int32_t floats,
                          int32_t count);
+
+/* That check and then that order, for spheres or for points. */
+qn_status qn_batch_spheres(qn_context *ctx, const qn_sphere *spheres, int32_t count, const int32_t **order);
+qn_status qn_batch_points(qn_context *ctx, const float *points, int32_t count, float max_distance,
+                          const int32_t **order);
+
+qn_status qn_batch_check_answers(qn_context *ctx, const void *answers, int32_t count);
 
 /* Writes one query's list if it fits in `capacity` items, and returns its length; or else returns a capacity that will
  * do, which is larger. It is called from many threads. */

@@ -3,6 +3,7 @@
 
 #include "quoin/bvh.h"
 #include "spatial/hierarchy.h"
+#include "spatial/rules.h"
 
 /* The boxes of one node's branches, in three cache lines. An unused branch has an empty box. */
 typedef struct qn_node_boxes {
@@ -63,9 +64,6 @@ qn_status qn_bvh_find_piles(qn_context *ctx, qn_bvh *bvh);
 
 /* Sets `boxes`, `bounds`, `cost` and `stand_ins` from the rest. */
 QN_DECLARE_KERNEL(qn_status, qn_bvh_fit, (qn_context * ctx, qn_bvh *bvh));
-
-/* Why a ray cannot be cast, or null. */
-const char *qn_ray_fault(const qn_ray *ray);
 
 /* Starts loading cache lines. They need not exist. */
 QN_INLINE void qn_prefetch(const void *start, int32_t lines)

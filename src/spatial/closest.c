@@ -42,11 +42,9 @@ qn_status qn_bvh_closest_many(qn_context *ctx, const qn_bvh *bvh, const float *p
                               float max_distance, qn_hit *hits)
 {
     QN_ENTER(ctx);
-    if (!(max_distance >= 0))
-        return qn_fail(ctx, QN_ERROR_ARGUMENT, "max_distance must be zero or more");
-    QN_TRY(qn_batch_check(ctx, "point", points, sizeof(qn_vec3), 3, count));
     closest_job job = {ctx, bvh, (const qn_vec3 *)points, NULL, hits, count, max_distance};
-    QN_TRY(qn_batch_order(ctx, points, sizeof(qn_vec3), count, &job.order));
+    QN_TRY(qn_batch_check_answers(ctx, hits, count));
+    QN_TRY(qn_batch_points(ctx, points, count, max_distance, &job.order));
     QN_TRY(qn_parallel_for(ctx, count, QUERIES_PER_CHUNK, closest_chunk, &job));
     return qn_check_budget(ctx);
 }

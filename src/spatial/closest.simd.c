@@ -186,7 +186,7 @@ static void describe(const search *s, qn_hit *hit)
 
 void QN_KERNEL(qn_bvh_closest_place)(const qn_bvh *bvh, qn_vec3 point, float max_distance, qn_hit *hit)
 {
-    float reach = max_distance > 0 ? QN_MIN(max_distance, FLT_MAX) : FLT_MAX;
+    float reach = qn_reach_of(max_distance);
     /* A little further, for the distances that round to the reach. */
     search s = {.bvh = bvh, .point = point, .distance = reach * (1 + 0x1p-23) + FLT_TRUE_MIN, .slot = -1, .scale = 1};
     tighten(&s, s.distance);

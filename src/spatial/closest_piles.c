@@ -1,17 +1,12 @@
 /* Copies of one item are all equally near, so no box can rule any out. The lowest wins the tie, and stands for them. */
 #include "spatial/bvh.h"
 
-static bool same_place(qn_vec3 a, qn_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 /* The slot with the lower item if both hold the same triangle, or else -1. */
 static int32_t lower_twin(const qn_bvh *bvh, int32_t one, int32_t other)
 {
     const int32_t *a = bvh->slot_points + 3 * (size_t)one, *b = bvh->slot_points + 3 * (size_t)other;
     for (int32_t corner = 0; corner < 3; corner++)
-        if (!same_place(bvh->positions[a[corner]], bvh->positions[b[corner]]))
+        if (!qn_vec3_equal(bvh->positions[a[corner]], bvh->positions[b[corner]]))
             return -1;
     return bvh->hierarchy->items[one] < bvh->hierarchy->items[other] ? one : other;
 }

@@ -122,15 +122,9 @@ static qn_status open_grid(qn_context *ctx, grid *g, int32_t most_survivors)
     return set_cell(ctx, g, WIDEST_CELL);
 }
 
-QN_INLINE double squared_distance(qn_vec3 a, qn_vec3 b)
-{
-    qn_dvec3 apart = qn_dvec3_sub(qn_dvec3_of(a), qn_dvec3_of(b));
-    return qn_dvec3_dot(apart, apart);
-}
-
 QN_INLINE bool is_in_range(const grid *g, qn_vec3 p, int32_t number)
 {
-    return squared_distance(p, g->survivors[number].position) <= (double)g->input.distance * g->input.distance;
+    return qn_squared_distance(p, g->survivors[number].position) <= (double)g->input.distance * g->input.distance;
 }
 
 typedef struct batch {
@@ -210,7 +204,7 @@ static void settle_batch(grid *shared, const int32_t *points, int32_t count)
         if (g.found.numbers)
             g.found.numbers[points[i]] = number;
         if (number < g.found.count) {
-            g.found.spread = g.found.spread || squared_distance(b.positions[i], g.survivors[number].position) > 0;
+            g.found.spread = g.found.spread || qn_squared_distance(b.positions[i], g.survivors[number].position) > 0;
             continue;
         }
         g.found.survivors[g.found.count++] = points[i];

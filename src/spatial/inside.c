@@ -7,7 +7,7 @@ enum { POINT_GRAIN = 256, POINTS_AHEAD = 4 };
 qn_status qn_bvh_contains(const qn_bvh *bvh, const float point[3], int32_t *inside)
 {
     QN_STANDARD_FLOATS;
-    if (!qn_vec3_is_finite((qn_vec3){point[0], point[1], point[2]}))
+    if (!qn_is_place(point))
         return QN_ERROR_ARGUMENT;
     *inside = QN_PICK(bvh->simd, qn_is_inside)(bvh, point);
     return QN_OK;
@@ -36,7 +36,7 @@ qn_status qn_bvh_contains_many(qn_context *ctx, const qn_bvh *bvh, const float *
     QN_ENTER(ctx);
     inside_job job = {.bvh = bvh, .points = points};
     job.inside = inside;
-    QN_TRY(qn_batch_check(ctx, "point", points, sizeof(qn_vec3), 3, count));
-    QN_TRY(qn_batch_order(ctx, points, sizeof(qn_vec3), count, &job.order));
+    QN_TRY(qn_batch_check_answers(ctx, inside, count));
+    QN_TRY(qn_batch_points(ctx, points, count, 0, &job.order));
     return qn_parallel_for(ctx, count, POINT_GRAIN, inside_chunk, &job);
 }

@@ -2,11 +2,6 @@
 #include "spatial/batch.h"
 #include "spatial/kd_tree.h"
 
-static bool is_finite(const float xyz[3])
-{
-    return qn_vec3_is_finite((qn_vec3){xyz[0], xyz[1], xyz[2]});
-}
-
 static qn_kd_wish wish_for(const qn_kd_tree *tree, int32_t k, float max_distance)
 {
     bool limited = max_distance > 0 && max_distance < INFINITY;
@@ -17,7 +12,7 @@ qn_status qn_kd_tree_k_nearest(const qn_kd_tree *tree, const float point[3], int
                                qn_neighbour *nearest, int32_t *found)
 {
     QN_STANDARD_FLOATS;
-    if (!is_finite(point) || k < 0 || !(max_distance >= 0))
+    if (!qn_is_place(point) || !qn_is_room(nearest, k) || !(max_distance >= 0))
         return QN_ERROR_ARGUMENT;
     qn_vec3 place = {point[0], point[1], point[2]};
     *found = k > 0 ? QN_PICK(tree->simd, qn_kd_nearest)(wish_for(tree, k, max_distance), place, nearest) : 0;
@@ -37,13 +32,13 @@ qn_status qn_kd_tree_k_nearest_many(qn_context *ctx, const qn_kd_tree *tree, con
                                     int32_t k, float max_distance, qn_neighbour *nearest)
 {
     QN_ENTER(ctx);
-    if (k < 0 || !(max_distance >= 0))
-        return qn_fail(ctx, QN_ERROR_ARGUMENT, "%s must be zero or more", k < 0 ? "k" : "max_distance");
-    QN_TRY(qn_batch_check(ctx, "point", points, sizeof(qn_vec3), 3, count));
+    if (k < 0)
+        return qn_fail(ctx, QN_ERROR_ARGUMENT, "k must be zero or more");
+    qn_kd_nearest_job job = {wish_for(tree, k, max_distance), (const qn_vec3 *)points, NULL, nearest};
+    QN_TRY(qn_batch_points(ctx, points, count, max_distance, &job.order));
     if (k == 0)
         return QN_OK;
-    qn_kd_nearest_job job = {wish_for(tree, k, max_distance), (const qn_vec3 *)points, NULL, nearest};
-    QN_TRY(qn_batch_order(ctx, points, sizeof(qn_vec3), count, &job.order));
+    QN_TRY(qn_batch_check_answers(ctx, nearest, count));
     int32_t grain = k <= QN_KD_MOST_SHARED ? QN_KD_SHARED_GRAIN : QN_MAX(QN_GRAIN / k, 1);
     return qn_parallel_for(ctx, count, grain, QN_PICK(ctx->def.simd, qn_kd_nearest_chunk), &job);
 }
@@ -54,15 +49,10 @@ qn_status qn_kd_tree_nearest_many(qn_context *ctx, const qn_kd_tree *tree, const
     return qn_kd_tree_k_nearest_many(ctx, tree, points, count, 1, max_distance, nearest);
 }
 
-static bool is_room(const qn_found *found)
-{
-    return found->capacity == 0 || (found->capacity > 0 && found->items);
-}
-
 qn_status qn_kd_tree_overlap_sphere(const qn_kd_tree *tree, const qn_sphere *sphere, qn_found *found)
 {
     QN_STANDARD_FLOATS;
-    if (!is_finite(sphere->center) || !isfinite(sphere->radius) || sphere->radius < 0 || !is_room(found))
+    if (!qn_is_sphere(sphere) || !qn_is_room(found->items, found->capacity))
         return QN_ERROR_ARGUMENT;
     return QN_PICK(tree->simd, qn_kd_in_sphere)(tree, sphere, found);
 }
@@ -70,7 +60,7 @@ qn_status qn_kd_tree_overlap_sphere(const qn_kd_tree *tree, const qn_sphere *sph
 qn_status qn_kd_tree_overlap_box(const qn_kd_tree *tree, const qn_box *box, qn_found *found)
 {
     QN_STANDARD_FLOATS;
-    if (!is_finite(box->min) || !is_finite(box->max) || !is_room(found))
+    if (!qn_is_place(box->min) || !qn_is_place(box->max) || !qn_is_room(found->items, found->capacity))
         return QN_ERROR_ARGUMENT;
     return QN_PICK(tree->simd, qn_kd_in_box)(tree, box, found);
 }
@@ -92,12 +82,8 @@ qn_status qn_kd_tree_overlap_sphere_many(qn_context *ctx, const qn_kd_tree *tree
                                          int32_t count, qn_lists **lists)
 {
     QN_ENTER(ctx);
-    QN_TRY(qn_batch_check(ctx, "sphere", spheres, sizeof *spheres, 4, count));
-    for (int32_t i = 0; i < count; i++)
-        if (spheres[i].radius < 0)
-            return qn_fail(ctx, QN_ERROR_ARGUMENT, "sphere %d has a negative radius", i);
     const int32_t *order;
-    QN_TRY(qn_batch_order(ctx, spheres, sizeof *spheres, count, &order));
+    QN_TRY(qn_batch_spheres(ctx, spheres, count, &order));
     return QN_PICK(ctx->def.simd, qn_kd_in_spheres)(ctx, tree, spheres, count, order, lists);
 }
 

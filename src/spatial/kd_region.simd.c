@@ -54,14 +54,9 @@ QN_INLINE qn_status search(const qn_kd_tree *tree, const region *r, qn_found *fo
     return qn_gather_finish(&gatherer);
 }
 
-QN_INLINE qn_vec3 vec3_at(const float *xyz)
-{
-    return (qn_vec3){xyz[0], xyz[1], xyz[2]};
-}
-
 qn_status QN_KERNEL(qn_kd_in_sphere)(const qn_kd_tree *tree, const qn_sphere *sphere, qn_found *found)
 {
-    qn_vec3 centre = vec3_at(sphere->center);
+    qn_vec3 centre = qn_vec3_at(sphere->center);
     region r = {true, qn_v8_splat(centre), qn_v8_splat(centre), qn_dvec3_of(centre),
                 (double)sphere->radius * sphere->radius};
     return search(tree, &r, found);
@@ -69,6 +64,6 @@ qn_status QN_KERNEL(qn_kd_in_sphere)(const qn_kd_tree *tree, const qn_sphere *sp
 
 qn_status QN_KERNEL(qn_kd_in_box)(const qn_kd_tree *tree, const qn_box *box, qn_found *found)
 {
-    region r = {.low = qn_v8_splat(vec3_at(box->min)), .high = qn_v8_splat(vec3_at(box->max))};
+    region r = {.low = qn_v8_splat(qn_vec3_at(box->min)), .high = qn_v8_splat(qn_vec3_at(box->max))};
     return search(tree, &r, found);
 }

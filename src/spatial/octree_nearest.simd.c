@@ -5,8 +5,7 @@
 #include "base/sort.h"
 #include "spatial/ray_box.h"
 #include "spatial/ray_list.h"
-
-#include <float.h>
+#include "spatial/rules.h"
 
 /* Functions take it as a constant, which leaves only their code for that kind. */
 typedef enum probe_kind { POINT, RAY } probe_kind;
@@ -20,8 +19,7 @@ typedef struct probe {
 
 QN_INLINE probe point_probe(const float point[3], float max_distance)
 {
-    return (probe){.ray = {.origin = {point[0], point[1], point[2]},
-                           .max_distance = max_distance > 0 ? QN_MIN(max_distance, FLT_MAX) : FLT_MAX}};
+    return (probe){.ray = {.origin = {point[0], point[1], point[2]}, .max_distance = qn_reach_of(max_distance)}};
 }
 
 QN_INLINE probe ray_probe(const qn_ray *ray)
@@ -179,7 +177,7 @@ QN_INLINE qn_hit find_nearest(probe_kind kind, probe p, const qn_octree *tree)
         index = node->next ? node->next : unstack(tree, stack, &top, best);
     }
     if ((int32_t)best < 0)
-        return (qn_hit){.prim = -1, .vertices = {-1, -1, -1}};
+        return qn_miss();
     return describe(kind, &p, tree, tree->slots[(int32_t)best].place, p.ray.max_distance);
 }
 

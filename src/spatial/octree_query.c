@@ -1,14 +1,8 @@
 /* The public queries of an octree: their checks, and their batches. */
 #include "spatial/batch.h"
-#include "spatial/bvh.h"
 #include "spatial/octree_search.h"
 
 enum { HIT_GRAIN = 256 };
-
-static bool is_finite(const float point[3])
-{
-    return qn_vec3_is_finite((qn_vec3){point[0], point[1], point[2]});
-}
 
 static qn_status report_length(int32_t length, int32_t capacity, int32_t *count)
 {
@@ -19,7 +13,7 @@ static qn_status report_length(int32_t length, int32_t capacity, int32_t *count)
 qn_status qn_octree_overlap_box(const qn_octree *tree, const qn_box *box, qn_found *found)
 {
     QN_STANDARD_FLOATS;
-    if (!is_finite(box->min) || !is_finite(box->max) || found->capacity < 0)
+    if (!qn_is_place(box->min) || !qn_is_place(box->max) || !qn_is_room(found->items, found->capacity))
         return QN_ERROR_ARGUMENT;
     int32_t length = QN_PICK(tree->simd, qn_octree_in_box)(tree, box, found->items, found->capacity);
     return report_length(length, found->capacity, &found->count);
@@ -28,7 +22,7 @@ qn_status qn_octree_overlap_box(const qn_octree *tree, const qn_box *box, qn_fou
 qn_status qn_octree_overlap_sphere(const qn_octree *tree, const qn_sphere *sphere, qn_found *found)
 {
     QN_STANDARD_FLOATS;
-    if (!is_finite(sphere->center) || !isfinite(sphere->radius) || sphere->radius < 0 || found->capacity < 0)
+    if (!qn_is_sphere(sphere) || !qn_is_room(found->items, found->capacity))
         return QN_ERROR_ARGUMENT;
     int32_t length = QN_PICK(tree->simd, qn_octree_in_sphere)(tree, sphere, found->items, found->capacity);
     return report_length(length, found->capacity, &found->count);
@@ -47,7 +41,7 @@ qn_status qn_octree_raycast_all(const qn_octree *tree, const qn_ray *ray, qn_hit
                                 int32_t *count)
 {
     QN_STANDARD_FLOATS;
-    if (qn_ray_fault(ray) || capacity < 0)
+    if (qn_ray_fault(ray) || !qn_is_room(hits, capacity))
         return QN_ERROR_ARGUMENT;
     return report_length(QN_PICK(tree->simd, qn_octree_along_ray)(tree, ray, hits, capacity), capacity, count);
 }
@@ -55,7 +49,7 @@ qn_status qn_octree_raycast_all(const qn_octree *tree, const qn_ray *ray, qn_hit
 qn_status qn_octree_nearest(const qn_octree *tree, const float point[3], float max_distance, qn_hit *hit)
 {
     QN_STANDARD_FLOATS;
-    if (!is_finite(point) || !(max_distance >= 0))
+    if (!qn_is_place(point) || !(max_distance >= 0))
         return QN_ERROR_ARGUMENT;
     QN_PICK(tree->simd, qn_octree_nearest_to)(tree, point, max_distance, hit);
     return QN_OK;
@@ -71,11 +65,8 @@ typedef struct batch {
     float max_distance;
 } batch;
 
-static qn_status overlap_many(qn_context *ctx, const qn_octree *tree, const void *shapes, size_t size, int32_t count,
-                              qn_list_turn *turn, qn_lists **lists)
+static qn_status overlap_many(qn_context *ctx, qn_overlap_batch b, int32_t count, qn_list_turn *turn, qn_lists **lists)
 {
-    qn_overlap_batch b = {.tree = tree, .shapes = shapes};
-    QN_TRY(qn_batch_order(ctx, shapes, size, count, &b.order));
     QN_SCRATCH(ctx, b.groups, ctx->def.threads);
     for (int32_t worker = 0; worker < ctx->def.threads; worker++)
         qn_query_group_start(&b.groups[worker]);
@@ -87,18 +78,18 @@ qn_status qn_octree_overlap_box_many(qn_context *ctx, const qn_octree *tree, con
 {
     QN_ENTER(ctx);
     QN_TRY(qn_batch_check(ctx, "box", boxes, sizeof *boxes, 6, count));
-    return overlap_many(ctx, tree, boxes, sizeof *boxes, count, QN_PICK(tree->simd, qn_octree_box_turn), lists);
+    qn_overlap_batch b = {.tree = tree, .shapes = boxes};
+    QN_TRY(qn_batch_order(ctx, boxes, sizeof *boxes, count, &b.order));
+    return overlap_many(ctx, b, count, QN_PICK(tree->simd, qn_octree_box_turn), lists);
 }
 
 qn_status qn_octree_overlap_sphere_many(qn_context *ctx, const qn_octree *tree, const qn_sphere *spheres, int32_t count,
                                         qn_lists **lists)
 {
     QN_ENTER(ctx);
-    QN_TRY(qn_batch_check(ctx, "sphere", spheres, sizeof *spheres, 4, count));
-    for (int32_t i = 0; i < count; i++)
-        if (spheres[i].radius < 0)
-            return qn_fail(ctx, QN_ERROR_ARGUMENT, "sphere %d has a negative radius", i);
-    return overlap_many(ctx, tree, spheres, sizeof *spheres, count, QN_PICK(tree->simd, qn_octree_sphere_turn), lists);
+    qn_overlap_batch b = {.tree = tree, .shapes = spheres};
+    QN_TRY(qn_batch_spheres(ctx, spheres, count, &b.order));
+    return overlap_many(ctx, b, count, QN_PICK(tree->simd, qn_octree_sphere_turn), lists);
 }
 
 static qn_status order_rays(qn_context *ctx, const qn_ray *rays, int32_t count, const int32_t **order)
@@ -108,11 +99,6 @@ static qn_status order_rays(qn_context *ctx, const qn_ray *rays, int32_t count, 
         if (qn_ray_fault(&rays[i]))
             return qn_fail(ctx, QN_ERROR_ARGUMENT, "ray %d: %s", i, qn_ray_fault(&rays[i]));
     return qn_batch_order(ctx, rays, sizeof *rays, count, order);
-}
-
-static qn_status check_hits(qn_context *ctx, const qn_hit *hits, int32_t count)
-{
-    return count > 0 && !hits ? qn_fail(ctx, QN_ERROR_ARGUMENT, "there is no array for the hits") : QN_OK;
 }
 
 static void cast_chunk(void *user, qn_chunk chunk)
@@ -129,7 +115,7 @@ qn_status qn_octree_raycast_many(qn_context *ctx, const qn_octree *tree, const q
 {
     QN_ENTER(ctx);
     batch b = {.tree = tree, .queries = rays, .hits = hits};
-    QN_TRY(check_hits(ctx, hits, count));
+    QN_TRY(qn_batch_check_answers(ctx, hits, count));
     QN_TRY(order_rays(ctx, rays, count, &b.order));
     return qn_parallel_for(ctx, count, HIT_GRAIN, cast_chunk, &b);
 }
@@ -163,12 +149,9 @@ qn_status qn_octree_nearest_many(qn_context *ctx, const qn_octree *tree, const f
                                  float max_distance, qn_hit *hits)
 {
     QN_ENTER(ctx);
-    if (!(max_distance >= 0))
-        return qn_fail(ctx, QN_ERROR_ARGUMENT, "max_distance must be zero or more");
     batch b = {.tree = tree, .queries = points, .hits = hits, .max_distance = max_distance};
-    QN_TRY(check_hits(ctx, hits, count));
-    QN_TRY(qn_batch_check(ctx, "point", points, 3 * sizeof *points, 3, count));
-    QN_TRY(qn_batch_order(ctx, points, 3 * sizeof *points, count, &b.order));
+    QN_TRY(qn_batch_check_answers(ctx, hits, count));
+    QN_TRY(qn_batch_points(ctx, points, count, max_distance, &b.order));
     return qn_parallel_for(ctx, count, HIT_GRAIN, nearest_chunk, &b);
 }
 

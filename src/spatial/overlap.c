@@ -8,11 +8,6 @@ static const struct {
     int32_t floats;
 } kinds[] = {[QN_REGION_BOX] = {"box", 6}, [QN_REGION_SPHERE] = {"sphere", 4}, [QN_REGION_FRUSTUM] = {"frustum", 24}};
 
-static bool has_negative_radius(qn_region_kind kind, const float *shape)
-{
-    return kind == QN_REGION_SPHERE && ((const qn_sphere *)shape)->radius < 0;
-}
-
 static qn_status find(const qn_bvh *bvh, qn_region_kind kind, const float *shape, qn_found *found)
 {
     qn_gatherer gatherer = {.found = found};
@@ -26,7 +21,10 @@ static qn_status overlap_one(const qn_bvh *bvh, qn_region_kind kind, const float
     for (int32_t i = 0; i < kinds[kind].floats; i++)
         if (!isfinite(shape[i]))
             return QN_ERROR_ARGUMENT;
-    return has_negative_radius(kind, shape) ? QN_ERROR_ARGUMENT : find(bvh, kind, shape, found);
+    if ((kind == QN_REGION_SPHERE && !qn_is_sphere((const qn_sphere *)shape)) ||
+        !qn_is_room(found->items, found->capacity))
+        return QN_ERROR_ARGUMENT;
+    return find(bvh, kind, shape, found);
 }
 
 typedef struct overlap_job {
@@ -53,12 +51,11 @@ static qn_status overlap_many(qn_context *ctx, const overlap_job *job, int32_t c
     QN_ENTER(ctx);
     int32_t floats = kinds[job->kind].floats;
     size_t stride = (size_t)floats * sizeof(float);
-    QN_TRY(qn_batch_check(ctx, kinds[job->kind].name, job->shapes, stride, floats, count));
-    for (int32_t i = 0; i < count; i++)
-        if (has_negative_radius(job->kind, shape_of(job, i)))
-            return qn_fail(ctx, QN_ERROR_ARGUMENT, "sphere %d has a negative radius", i);
     const int32_t *order = NULL;
-    if (job->kind != QN_REGION_FRUSTUM)
+    QN_TRY(job->kind == QN_REGION_SPHERE
+               ? qn_batch_spheres(ctx, (const qn_sphere *)job->shapes, count, &order)
+               : qn_batch_check(ctx, kinds[job->kind].name, job->shapes, stride, floats, count));
+    if (job->kind == QN_REGION_BOX)
         QN_TRY(qn_batch_order(ctx, job->shapes, stride, count, &order));
     return qn_batch_lists(ctx, count, order, sizeof(int32_t), answer, job, lists);
 }

@@ -9,6 +9,8 @@ enum { ENOUGH_MEETINGS = 8192, ITEMS_PER_MEETING = 16, PAIRS_PER_PART = 2 * QN_G
 qn_status qn_bvh_pairs(const qn_bvh *a, const qn_bvh *b, qn_pair *pairs, int32_t capacity, int32_t *count)
 {
     QN_STANDARD_FLOATS;
+    if (!qn_is_room(pairs, capacity))
+        return QN_ERROR_ARGUMENT;
     const qn_tree_pair trees = {a, b ? b : a, !b, NULL};
     qn_found found = {(int32_t *)pairs, capacity, 0};
     qn_gatherer gatherer = {.found = &found, .of_pairs = true};

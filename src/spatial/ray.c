@@ -4,9 +4,9 @@
 const char *qn_ray_fault(const qn_ray *ray)
 {
     const float *origin = ray->origin, *direction = ray->direction;
-    if (!qn_vec3_is_finite((qn_vec3){origin[0], origin[1], origin[2]}))
+    if (!qn_is_place(origin))
         return "the ray's origin is not finite";
-    if (!qn_vec3_is_finite((qn_vec3){direction[0], direction[1], direction[2]}))
+    if (!qn_is_place(direction))
         return "the ray's direction is not finite";
     if (direction[0] == 0 && direction[1] == 0 && direction[2] == 0)
         return "the ray's direction is zero";
@@ -38,7 +38,7 @@ qn_status qn_bvh_raycast_any(const qn_bvh *bvh, const qn_ray *ray, int32_t *hit)
 qn_status qn_bvh_raycast_all(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hits, int32_t capacity, int32_t *count)
 {
     QN_STANDARD_FLOATS;
-    if (qn_ray_fault(ray) || capacity < 0)
+    if (qn_ray_fault(ray) || !qn_is_room(hits, capacity))
         return QN_ERROR_ARGUMENT;
     *count = QN_PICK(bvh->simd, qn_cast_through)(bvh, ray, hits, capacity);
     return *count > capacity ? QN_ERROR_TOO_SMALL : QN_OK;
@@ -47,7 +47,7 @@ qn_status qn_bvh_raycast_all(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hits,
 qn_status qn_bvh_ray_candidates(const qn_bvh *bvh, const qn_ray *ray, qn_found *found)
 {
     QN_STANDARD_FLOATS;
-    if (qn_ray_fault(ray))
+    if (qn_ray_fault(ray) || !qn_is_room(found->items, found->capacity))
         return QN_ERROR_ARGUMENT;
     qn_gatherer gatherer = {.found = found};
     QN_PICK(bvh->simd, qn_gather_along)(bvh, ray, &gatherer);

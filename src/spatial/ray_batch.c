@@ -115,8 +115,7 @@ static void cast_chunk(void *user, qn_chunk chunk)
 static qn_status cast(qn_context *ctx, qn_ray_batch batch, int32_t count)
 {
     QN_ENTER(ctx);
-    if (count > 0 && !batch.answers.hits && !batch.answers.flags)
-        return qn_fail(ctx, QN_ERROR_ARGUMENT, "there is no array for the hits");
+    QN_TRY(qn_batch_check_answers(ctx, batch.answers.hits ? (void *)batch.answers.hits : batch.answers.flags, count));
     rays_job job = {.batch = batch, .tries_packets = !batch.bvh->holds_boxes};
     QN_TRY(sift(ctx, &job, count));
     QN_TRY(order_strays(ctx, &job));

@@ -6,7 +6,7 @@
 
 QN_INLINE float qn_ray_limit(const qn_ray *ray)
 {
-    return ray->max_distance > 0 ? QN_MIN(ray->max_distance, FLT_MAX) : FLT_MAX;
+    return qn_reach_of(ray->max_distance);
 }
 
 QN_INLINE const int32_t *qn_slot_points(const qn_bvh *bvh, int32_t slot)
@@ -64,7 +64,7 @@ QN_INLINE bool qn_try_triangle(const qn_bvh *bvh, const qn_ray_frame *frame, int
 QN_INLINE void qn_describe_hit(const qn_bvh *bvh, const qn_nearest_hit *best, qn_hit *hit)
 {
     if (best->slot < 0) {
-        *hit = (qn_hit){.prim = -1, .vertices = {-1, -1, -1}};
+        *hit = qn_miss();
         return;
     }
     qn_dvec3 position = {0};

@@ -74,11 +74,35 @@ static void crowds_among_far_places_each_get_their_own_answer(void **state)
     qn_kd_tree_release(tree);
 }
 
+static void every_tree_refuses_a_missing_array(void **state)
+{
+    const qn_box box = {{0, 0, 0}, {1, 1, 1}};
+    const qn_ray ray = {.direction = {1, 1, 1}};
+    qn_kd_tree *kd = points_in_a_row(*state);
+    qn_bvh *bvh;
+    qn_octree *octree;
+    assert_ok(*state, qn_bvh_create_boxes(*state, &box, 1, &bvh));
+    assert_ok(*state, qn_octree_create(*state, &octree));
+    assert_ok(*state, qn_octree_insert_many(*state, octree, &box, 1, NULL));
+    assert_fails(*state, qn_kd_tree_nearest_many(*state, kd, box.min, 1, 0, NULL), QN_ERROR_ARGUMENT, "no array");
+    assert_fails(*state, qn_bvh_closest_many(*state, bvh, box.min, 1, 0, NULL), QN_ERROR_ARGUMENT, "no array");
+    assert_fails(*state, qn_bvh_contains_many(*state, bvh, box.min, 1, NULL), QN_ERROR_ARGUMENT, "no array");
+    qn_found found = {.capacity = 4};
+    assert_int_equal(qn_bvh_overlap_box(bvh, &box, &found), QN_ERROR_ARGUMENT);
+    assert_int_equal(qn_bvh_ray_candidates(bvh, &ray, &found), QN_ERROR_ARGUMENT);
+    assert_int_equal(qn_bvh_pairs(bvh, bvh, NULL, 4, &found.count), QN_ERROR_ARGUMENT);
+    assert_int_equal(qn_octree_overlap_box(octree, &box, &found), QN_ERROR_ARGUMENT);
+    qn_octree_release(octree);
+    qn_bvh_release(bvh);
+    qn_kd_tree_release(kd);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_few_queries_use_threads_only_if_they_are_heavy),
         TEST(crowds_among_far_places_each_get_their_own_answer),
+        TEST(every_tree_refuses_a_missing_array),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

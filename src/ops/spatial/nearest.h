@@ -27,6 +27,5 @@ qn_status qn_find_nearest(qn_context *ctx, const qn_snapshot *geo, const qn_vec3
 
 static inline double qn_distance_between(qn_vec3 a, qn_vec3 b)
 {
-    qn_dvec3 gap = qn_dvec3_sub(qn_dvec3_of(a), qn_dvec3_of(b));
-    return sqrt(qn_dvec3_dot(gap, gap));
+    return sqrt(qn_squared_distance(a, b));
 }
