@@ -11,13 +11,34 @@ static const char graph[] =
     "| transform(group: \"@P.x>0.1\", rotate: {7, 0, 3}) | delete(group: \"0-20000:7\") | triangulate()\n"
     "| pick(origin: {0.1, 5, 0.2}, direction: {0.01, -1, 0.02})";
 
-static uint64_t cook_hash(qn_context *ctx)
+static const char spatial_graph[] =
+    "hill = sphere(rows: 190, columns: 200) | transform(rotate: {10, 20, 30}, scale: {1, 0.4, 2})\n"
+    "| color(group: \"@P.x>0.2\", color: {0.3, 0.6, 0.9}) | attrib_create(name: \"density\", value: 2.0, group: "
+    "\"@P.z>0\")\n"
+    "seeds = hill | scatter(count: 20000, min_distance: 0.01, seed: 5) | transform(translate: {0.1, 0.2, 0})\n"
+    "| ray(hill, mode: \"nearest\") | neighbours(count: 6)\n"
+    "sheet = grid(size: 3, rows: 100, columns: 100, center: {0, 3, 0}) | ray(hill, direction: {0.1, -1, 0.05})\n"
+    "| attrib_transfer(hill, names: \"Cd uv\", domain: \"vertex\", max_distance: 0.5) | normals() | fuse(distance: "
+    "0.035)\n"
+    "merge(seeds, sheet)";
+
+static uint64_t hash_of_graph(qn_context *ctx, const char *text)
 {
     qn_snapshot *geo;
-    assert_ok(ctx, try_cook(ctx, graph, &geo));
+    assert_ok(ctx, try_cook(ctx, text, &geo));
     uint64_t hash = hash_of(ctx, geo);
     qn_snapshot_release(geo);
     return hash;
+}
+
+static uint64_t cook_hash(qn_context *ctx)
+{
+    return hash_of_graph(ctx, graph);
+}
+
+static uint64_t spatial_hash(qn_context *ctx)
+{
+    return hash_of_graph(ctx, spatial_graph);
 }
 
 static const char *fold_bytes(void *user, const void *data, size_t size)
@@ -45,6 +66,12 @@ static void a_graph_has_one_hash(void **state)
     assert_int_equal(cook_hash(*state), 0x8a53f5752250bf7fU);
 }
 
+static void the_spatial_operators_have_one_hash(void **state)
+{
+    assert_same_bits(spatial_hash);
+    assert_int_equal(spatial_hash(*state), 0x1ddd0206882f2f8bU);
+}
+
 static void its_files_have_the_same_bytes(void **state)
 {
     (void)state;
@@ -56,6 +83,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_graph_has_one_hash),
         TEST(its_files_have_the_same_bytes),
+        TEST(the_spatial_operators_have_one_hash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
