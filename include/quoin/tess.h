@@ -52,14 +52,18 @@ typedef struct qn_tessellation {
     const int32_t *sources;
     const float *weights;
 
-    const int32_t *contours;   /* per polygon, a contour that it lies in, the innermost where they nest */
+    const int32_t
+        *contours; /* per polygon, the innermost contour round it; where they cross, it may be one beside it */
     const int32_t *neighbours; /* per corner, the polygon across the edge that starts there, or -1; null unless asked */
     int32_t point_count, polygon_count;
     int32_t dimensions;
     float normal[3]; /* of unit length */
 } qn_tessellation;
 
-/* `def` may be null. Fails with QN_ERROR_GEOMETRY if a coordinate is not finite. */
+/* `def` may be null. Fails with QN_ERROR_GEOMETRY if a coordinate is not finite.
+ * Crossings are rounded to floats, and edges bend to meet them. Only in a tangle of edges that differ by little more
+ * than rounding does the outline move further, input points too: by up to sixteen floats, as spaced at the largest
+ * coordinate. */
 QN_API qn_status qn_tessellate(qn_context *ctx, const qn_contours *contours, const qn_tess_def *def,
                                qn_tessellation **result);
 

@@ -8,6 +8,8 @@
 #include "tess/ears.h"
 #include "tess/sweep_line.h"
 
+enum { CROSSINGS_BEFORE_FORECAST = 1 << 20 };
+
 /* Two strands that are to swap. They may have parted or moved on by then, which their edges show. */
 typedef struct swap {
     int32_t lower, upper; /* in crossings->edges */
@@ -16,6 +18,7 @@ typedef struct swap {
 
 typedef struct finder {
     qn_context *ctx;
+    const qn_plane_graph *graph;
     qn_sweep_line line;
     int32_t point, point_count; /* the next stop */
     qn_crossings *found;
@@ -32,15 +35,11 @@ void qn_crossings_clear(qn_crossings *crossings)
     qn_release_at(&crossings->pairs);
 }
 
-/* The first stop that lies past the crossing. It is no later than `last`. */
-static int32_t first_stop_after(const finder *f, const qn_crossing_point *crossing, int32_t last)
+int32_t qn_first_point_after(const qn_point2 *points, const qn_crossing_point *crossing, int32_t low, int32_t high)
 {
-    int32_t low = f->point;
-    for (int32_t high = last; low < high;) {
+    while (low < high) {
         int32_t middle = low + (high - low) / 2;
-        qn_point2 p = f->line.points[middle];
-        int32_t order = qn_crossing_compare(crossing, 0, p.x);
-        if ((order ? order : qn_crossing_compare(crossing, 1, p.y)) < 0)
+        if (qn_crossing_order(crossing, points[middle]) < 0)
             high = middle;
         else
             low = middle + 1;
@@ -66,7 +65,7 @@ static qn_status watch(finder *f, int32_t strand)
         index = f->swap_count++;
     }
     qn_crossing_point crossing = qn_crossing_of(lower->start, lower->end, upper->start, upper->end);
-    int32_t stop = first_stop_after(f, &crossing, QN_MIN(lower->to, upper->to));
+    int32_t stop = qn_first_point_after(f->line.points, &crossing, f->point, QN_MIN(lower->to, upper->to));
     f->swaps[index] = (swap){f->numbers[lower->edge], f->numbers[upper->edge], f->due[stop]};
     f->due[stop] = index;
     return QN_OK;
@@ -80,6 +79,8 @@ static qn_status make_swap(finder *f, swap planned)
         return QN_OK;
     qn_crossings *found = f->found;
     QN_TRY(qn_check_count(f->ctx, found->pair_count + 1.0, "crossings"));
+    if (found->pair_count == CROSSINGS_BEFORE_FORECAST)
+        QN_TRY(qn_forecast_crossings(f->ctx, f->graph));
     QN_RESERVE(f->ctx, found->pairs, found->pair_count + 1);
     found->pairs[found->pair_count][0] = planned.lower;
     found->pairs[found->pair_count++][1] = planned.upper;
@@ -143,6 +144,7 @@ qn_status qn_find_crossings(qn_context *ctx, const qn_plane_graph *graph, int32_
     char *memory;
     QN_SCRATCH(ctx, memory, qn_sweep_line_size(graph->point_count, graph->edge_count));
     finder f = {.ctx = ctx,
+                .graph = graph,
                 .line = qn_sweep_line_start(graph, memory),
                 .point_count = graph->point_count,
                 .found = crossings,

@@ -1,6 +1,7 @@
 /* Finding where edges cross, and rounding those places to floats. */
 #pragma once
 
+#include "base/crossing.h"
 #include "tess/graph.h"
 
 /* Both arrays are blocks. */
@@ -16,6 +17,9 @@ void qn_crossings_clear(qn_crossings *crossings);
 /* `crossings` starts zeroed. It stops once there are over `most` pairs. */
 qn_status qn_find_crossings(qn_context *ctx, const qn_plane_graph *graph, int32_t most, qn_crossings *crossings);
 
+/* The first of some sorted points, from `low` up to `high`, that lies past a crossing; or `high`. */
+int32_t qn_first_point_after(const qn_point2 *points, const qn_crossing_point *crossing, int32_t low, int32_t high);
+
 typedef enum qn_rounding {
     /* Two edges that cross bend to the nearest floats. That can push one across a third. */
     QN_ROUND_PAIRS,
@@ -25,7 +29,10 @@ typedef enum qn_rounding {
     QN_SNAP_TO_GRID,
 } qn_rounding;
 
-/* Makes the graph in which the crossings are points, in scratch of the caller's scope. Each of `count` point numbers is
- * changed to that of the same point there. */
-qn_status qn_round_crossings(qn_context *ctx, const qn_plane_graph *graph, const qn_crossings *crossings,
-                             qn_rounding rounding, int32_t *numbers, int32_t count, qn_plane_graph *rounded);
+/* Replaces the graph by one in which the crossings are points, in scratch of the caller's scope. If its edges would
+ * bend over `most_bends` times, it clears *made instead and leaves the target unusable. */
+qn_status qn_round_crossings(qn_context *ctx, const qn_crossings *crossings, qn_rounding rounding, int32_t most_bends,
+                             qn_numbered_graph target, bool *made);
+
+/* Fails if a sample of the edges shows that they cross more often than the element limit allows. */
+qn_status qn_forecast_crossings(qn_context *ctx, const qn_plane_graph *graph);

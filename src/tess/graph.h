@@ -22,6 +22,13 @@ typedef struct qn_plane_graph {
     int32_t point_count, edge_count;
 } qn_plane_graph;
 
+/* A graph, and `count` point numbers that are to follow their points when it changes. */
+typedef struct qn_numbered_graph {
+    qn_plane_graph *graph;
+    int32_t *numbers;
+    int32_t count;
+} qn_numbered_graph;
+
 /* Writes the edge between two points, and returns where the next goes; which is the same place if they are one point.
  * The winding and owners of `like` are those that it has when it runs from `a` to `b`. */
 QN_INLINE qn_graph_edge *qn_graph_connect(qn_graph_edge *edge, int32_t a, int32_t b, const qn_graph_edge *like)

@@ -27,6 +27,7 @@ typedef struct qn_tess_job {
 
     qn_plane_graph graph;
     qn_rounding rounding; /* of the graph, if it had crossings */
+    bool is_welded;
     qn_triangle_list triangles;
     qn_polygons polygons;
 } qn_tess_job;

@@ -1,4 +1,5 @@
 /* From polygons over a graph to what the caller gets: numbered points, and where each came from. */
+#include "base/simd.h"
 #include "base/sort.h"
 #include "tess/job.h"
 
@@ -41,9 +42,11 @@ static qn_status number_points(const qn_tess_job *job, numbering *n)
     QN_SCRATCH(job->ctx, n->inputs, points);
     memset(n->numbers, UNUSED, (size_t)points * sizeof *n->numbers);
     int32_t *numbers = n->numbers, count = 0;
-    for (int32_t i = 0, corners = corner_count(&job->polygons); i < corners; i++)
+    int32_t corners = corner_count(&job->polygons);
+#pragma GCC unroll 6
+    for (int32_t i = 0; i < corners; i++)
         numbers[job->polygons.corners[i]] = WANTED;
-    for (int32_t input = 0; input < job->input_count; input++) {
+    for (int32_t input = 0, inputs = job->input_count; input < inputs; input++) {
         if (numbers[job->numbers[input]] == WANTED) {
             n->inputs[count] = input;
             numbers[job->numbers[input]] = count++;
@@ -66,6 +69,16 @@ typedef struct arrays {
     int32_t *offsets, *corners, *source_offsets, *sources, *contours, *neighbours;
 } arrays;
 
+/* 0, `step`, twice that, and so on. */
+static void write_steps(int32_t *values, int32_t count, int32_t step)
+{
+    int32_t i = 0;
+    for (qn_i4 four = (qn_i4){0, 1, 2, 3} * step; i + 4 <= count; i += 4, four += 4 * step)
+        memcpy(values + i, &four, sizeof four);
+    for (; i < count; i++)
+        values[i] = i * step;
+}
+
 static int32_t next_on_contour(const qn_contours *contours, int32_t input)
 {
     int32_t contour = qn_lower_bound(contours->offsets, contours->count + 1, input + 1) - 1;
@@ -75,7 +88,8 @@ static int32_t next_on_contour(const qn_contours *contours, int32_t input)
 static double fraction_along(qn_point2 a, qn_point2 b, qn_point2 p)
 {
     double dx = (double)b.x - a.x, dy = (double)b.y - a.y;
-    return fmin(fmax((((double)p.x - a.x) * dx + ((double)p.y - a.y) * dy) / (dx * dx + dy * dy), 0), 1);
+    double fraction = (((double)p.x - a.x) * dx + ((double)p.y - a.y) * dy) / (dx * dx + dy * dy);
+    return fraction > 0 ? QN_MIN(fraction, 1) : 0;
 }
 
 /* Each edge that meets at a crossing has an equal share, split between its ends. */
@@ -101,19 +115,27 @@ static void write_crossing(const qn_tess_job *job, const numbering *n, qn_range 
         out->points[3 * (size_t)point + third] = (float)(height / edges);
 }
 
+static void write_inputs(const qn_tess_job *job, const numbering *n, const arrays *out)
+{
+    const int32_t count = n->input_count;
+    size_t dimensions = (size_t)job->contours->dimensions, size = dimensions * sizeof(float);
+    if (count > 0 && count == job->input_count)
+        memcpy(out->points, job->contours->points, (size_t)count * size);
+    else
+        for (size_t i = 0; i < (size_t)count; i++)
+            for (size_t axis = 0; axis < dimensions; axis++)
+                out->points[dimensions * i + axis] = job->contours->points[dimensions * (size_t)n->inputs[i] + axis];
+    memcpy(out->sources, n->inputs, (size_t)count * sizeof *out->sources);
+    write_steps(out->source_offsets, count, 1);
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < count; i++)
+        out->weights[i] = 1;
+}
+
 static void write_points(const qn_tess_job *job, const numbering *n, const arrays *out)
 {
     size_t dimensions = (size_t)job->contours->dimensions;
-    for (int32_t point = 0; point < n->input_count; point++) {
-        const float *from = job->contours->points + dimensions * (size_t)n->inputs[point];
-        float *to = out->points + dimensions * (size_t)point;
-        to[0] = from[0];
-        to[1] = from[1];
-        to[dimensions - 1] = from[dimensions - 1];
-        out->source_offsets[point] = point;
-        out->sources[point] = n->inputs[point];
-        out->weights[point] = 1;
-    }
+    write_inputs(job, n, out);
     for (qn_range run = {0}; run.begin < n->meeting_count; run.begin = run.end) {
         while (run.end < n->meeting_count && n->meetings[run.end] >> 32 == n->meetings[run.begin] >> 32)
             run.end++;
@@ -121,8 +143,9 @@ static void write_points(const qn_tess_job *job, const numbering *n, const array
     }
     out->source_offsets[n->count] = n->input_count + 2 * n->meeting_count;
 
-    /* Only snapping to the grid moves input points. */
-    for (int32_t point = job->rounding == QN_SNAP_TO_GRID ? 0 : n->input_count; point < n->count; point++) {
+    /* Only snapping to the grid and welding move input points. */
+    for (int32_t point = job->rounding == QN_SNAP_TO_GRID || job->is_welded ? 0 : n->input_count; point < n->count;
+         point++) {
         qn_point2 p = job->graph.points[point < n->input_count ? job->numbers[n->inputs[point]] : n->inputs[point]];
         out->points[dimensions * (size_t)point + (size_t)job->projection.x] = p.x;
         out->points[dimensions * (size_t)point + (size_t)job->projection.y] = p.y;
@@ -132,8 +155,11 @@ static void write_points(const qn_tess_job *job, const numbering *n, const array
 static void write_polygons(const qn_polygons *polygons, const int32_t *numbers, const arrays *out)
 {
     int32_t corners = corner_count(polygons);
-    for (int32_t i = 0; i <= polygons->count; i++)
-        out->offsets[i] = polygons->offsets ? polygons->offsets[i] : 3 * i;
+    if (polygons->offsets)
+        memcpy(out->offsets, polygons->offsets, ((size_t)polygons->count + 1) * sizeof *out->offsets);
+    else
+        write_steps(out->offsets, polygons->count + 1, 3);
+#pragma GCC unroll 6
     for (int32_t i = 0; i < corners; i++)
         out->corners[i] = numbers[polygons->corners[i]];
     memcpy(out->contours, polygons->owners, (size_t)polygons->count * sizeof *out->contours);

@@ -4,6 +4,7 @@
 #include "tess/crossings.h"
 
 #include "base/crossing.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 #include "tess/corner_tree.h"
 #include "tess/ears.h"
@@ -20,7 +21,10 @@ static int32_t cell_of(lattice l, double value)
 
 static double middle_of(lattice l, int32_t cell)
 {
-    return l.pitch > 0 ? cell * l.pitch : fmax(fmin(qn_float_of_order(cell), 0x1p128), -0x1p128);
+    if (l.pitch > 0)
+        return cell * l.pitch;
+    double middle = qn_float_of_order(cell);
+    return isinf(middle) ? copysign(0x1p128, middle) : middle;
 }
 
 /* The first value past the cell. */
@@ -64,7 +68,7 @@ typedef struct rounder {
     qn_plane_graph *rounded;
     int32_t *places; /* in rounded->points: of each point of the graph, and then of each crossing */
     uint64_t *bends; /* a block of keys: an edge, and a point that it goes through */
-    int32_t bend_count;
+    int32_t bend_count, most_bends;
 } rounder;
 
 static qn_status place_points(rounder *r)
@@ -92,11 +96,13 @@ static qn_status place_points(rounder *r)
         points[i] = (qn_point2){round_crossing(&crossing, 0, x), round_crossing(&crossing, 1, y)};
     }
     qn_sort_points(r->ctx->def.simd, points, count, scratch, r->rounded, r->places);
-    return QN_OK;
+    return qn_check_budget(r->ctx);
 }
 
 static qn_status add_bend(rounder *r, int32_t edge, int32_t point)
 {
+    if (!qn_pace_allows(&r->pace, 1))
+        return qn_fail_stopped(r->ctx, r->pace.stopped);
     QN_TRY(qn_check_count(r->ctx, r->bend_count + 1.0, "pieces of edges"));
     QN_RESERVE(r->ctx, r->bends, r->bend_count + 1);
     r->bends[r->bend_count++] = qn_pack_key(edge, point);
@@ -131,7 +137,7 @@ static bool enters(const rounder *r, qn_point2 a, qn_point2 b, qn_rect rect)
     if (b.x < left || a.x >= right)
         return false;
     double bottom = top_of(y, cell_of(y, rect.min.y) - 1), top = top_of(y, cell_of(y, rect.max.y));
-    if (fmaxf(a.y, b.y) < bottom || fminf(a.y, b.y) >= top)
+    if (QN_MAX(a.y, b.y) < bottom || QN_MIN(a.y, b.y) >= top)
         return false;
     bool rises = b.y > a.y;
     return side_of_corner(a, b, rises ? left : right, top) > 0 &&
@@ -169,7 +175,7 @@ static qn_status snap_edges(rounder *r)
     qn_corner_tree tree = qn_corner_tree_build(r->rounded->points, r->rounded->point_count, memory);
     for (int32_t point = 0; point < r->rounded->point_count; point++)
         qn_corner_tree_mark(&tree, point, true);
-    for (int32_t edge = 0; edge < r->crossings->edge_count; edge++)
+    for (int32_t edge = 0; edge < r->crossings->edge_count && r->bend_count <= r->most_bends; edge++)
         QN_TRY(bend_at_hot_cells(r, &tree, edge));
     return QN_OK;
 }
@@ -200,13 +206,21 @@ static qn_status connect_all(rounder *r)
     QN_SCRATCH(r->ctx, r->rounded->edges, r->bend_count);
     qn_graph_edge *piece = r->rounded->edges;
     QN_SCRATCH_SCOPE(r->ctx);
-    uint64_t *spare;
-    QN_SCRATCH(r->ctx, spare, r->bend_count);
-    qn_sort_keys(r->bends, spare, r->bend_count);
-    for (int32_t begin = 0, end = 0; begin < r->bend_count; begin = end) {
-        while (end < r->bend_count && r->bends[end] >> 32 == r->bends[begin] >> 32)
-            end++;
-        piece = connect_bends(r, r->crossings->edges[r->bends[begin] >> 32], r->bends + begin, end - begin, piece);
+    uint64_t *by_edge;
+    int32_t *ends, edges = r->crossings->edge_count;
+    QN_SCRATCH(r->ctx, by_edge, r->bend_count);
+    QN_SCRATCH(r->ctx, ends, edges + 1);
+    memset(ends, 0, (size_t)edges * sizeof *ends);
+    for (int32_t i = 0; i < r->bend_count; i++)
+        ends[r->bends[i] >> 32]++;
+    qn_prefix_sum(ends, edges);
+    for (int32_t i = 0; i < r->bend_count; i++)
+        by_edge[ends[r->bends[i] >> 32]++] = r->bends[i];
+    for (int32_t edge = 0, begin = 0; edge < edges; begin = ends[edge++]) {
+        if (!qn_pace_allows(&r->pace, ends[edge] - begin))
+            return qn_fail_stopped(r->ctx, r->pace.stopped);
+        qn_sort_keys(by_edge + begin, r->bends, ends[edge] - begin);
+        piece = connect_bends(r, r->crossings->edges[edge], by_edge + begin, ends[edge] - begin, piece);
     }
     r->rounded->edge_count = (int32_t)(piece - r->rounded->edges);
     return QN_OK;
@@ -218,16 +232,23 @@ static qn_status round_graph(rounder *r, qn_rounding rounding)
         r->lattices[axis] = even_lattice(r->graph, axis);
     QN_TRY(place_points(r));
     QN_TRY(rounding == QN_ROUND_PAIRS ? bend_at_own_crossings(r) : snap_edges(r));
-    return connect_all(r);
+    return r->bend_count <= r->most_bends ? connect_all(r) : QN_OK;
 }
 
-qn_status qn_round_crossings(qn_context *ctx, const qn_plane_graph *graph, const qn_crossings *crossings,
-                             qn_rounding rounding, int32_t *numbers, int32_t count, qn_plane_graph *rounded)
+qn_status qn_round_crossings(qn_context *ctx, const qn_crossings *crossings, qn_rounding rounding, int32_t most_bends,
+                             qn_numbered_graph target, bool *made)
 {
-    rounder r = {.ctx = ctx, .pace = {.ctx = ctx}, .graph = graph, .crossings = crossings, .rounded = rounded};
+    const qn_plane_graph crossed = *target.graph;
+    rounder r = {.ctx = ctx,
+                 .pace = {.ctx = ctx},
+                 .graph = &crossed,
+                 .crossings = crossings,
+                 .rounded = target.graph,
+                 .most_bends = most_bends};
     qn_status status = round_graph(&r, rounding);
     qn_release(r.bends);
-    for (int32_t i = 0; i < count && status == QN_OK; i++)
-        numbers[i] = r.places[numbers[i]];
+    *made = r.bend_count <= most_bends;
+    for (int32_t i = 0; i < target.count && status == QN_OK; i++)
+        target.numbers[i] = r.places[target.numbers[i]];
     return status;
 }

@@ -22,42 +22,43 @@ size_t qn_sweep_scratch_size(int32_t points, int32_t edges)
     return 2 * (size_t)points * sizeof(int32_t) + qn_sweep_line_size(points, edges);
 }
 
-/* Cuts along one chain of the region above strand `floor`. If `point` is on the edge that the chain leads to, it sees
- * all of it. Otherwise it joins the chain where its view ends. */
-QN_INLINE void cut_chain(sweep *s, const qn_strand *floor, int32_t side, int32_t point, bool sees_all)
+/* Cuts along one chain of the region above strand `floor`, which ends at the point `end`. If `point` is on the edge
+ * that the chain leads to, it sees all of it. Otherwise it joins the chain where its view ends. */
+QN_INLINE void cut_chain(sweep *s, const qn_strand *floor, int32_t side, int32_t end, int32_t point, bool sees_all)
 {
     const qn_point2 *points = s->line.points;
-    const qn_strand *wall = side == QN_BELOW ? floor : &s->line.strands[floor->above];
-    int32_t at = floor->newest, end = s->line.edges[wall->edge].from;
-    for (; at != end; at = s->chains[side][at]) {
-        int32_t next = s->chains[side][at], a = side == QN_BELOW ? at : next, b = side == QN_BELOW ? next : at;
+    int32_t *chain = s->chains[side], at = floor->newest, count = s->out.count;
+    for (; at != end; count++) {
+        int32_t next = chain[at], a = side == QN_BELOW ? at : next, b = side == QN_BELOW ? next : at;
         if (!sees_all && qn_orient2d(points[a], points[b], points[point]) <= 0)
             break;
-        int32_t *corners = s->out.corners + 3 * (size_t)s->out.count;
+        int32_t *corners = s->out.corners + 3 * (size_t)count;
         corners[0] = a;
         corners[1] = b;
         corners[2] = point;
         if (s->out.owners)
-            s->out.owners[s->out.count] = floor->owner;
-        s->out.count++;
+            s->out.owners[count] = floor->owner;
+        at = next;
     }
+    s->out.count = count;
     if (!sees_all)
-        s->chains[side][point] = at;
+        chain[point] = at;
 }
 
-QN_INLINE void cut_region(sweep *s, qn_strand *floor, int32_t point, bool on_floor, bool on_ceiling)
+QN_INLINE void cut_region(sweep *s, qn_strand *floor, const qn_strand *ceiling, int32_t point, bool on_floor,
+                          bool on_ceiling)
 {
-    if (qn_rule_fills(s->rule, floor->winding)) {
-        cut_chain(s, floor, QN_BELOW, point, on_floor);
-        cut_chain(s, floor, QN_ABOVE, point, on_ceiling);
+    if (floor->is_filled) {
+        cut_chain(s, floor, QN_BELOW, floor->from, point, on_floor);
+        cut_chain(s, floor, QN_ABOVE, ceiling->from, point, on_ceiling);
+        floor->newest = point;
     }
-    floor->newest = point;
 }
 
 QN_INLINE void note_wall(sweep *s, const qn_strand *strand, int32_t point)
 {
     if (s->out.walls && s->out.wall_count < s->most_walls)
-        s->out.walls[s->out.wall_count++] = qn_pack_key(s->line.edges[strand->edge].from, point);
+        s->out.walls[s->out.wall_count++] = qn_pack_key(strand->from, point);
 }
 
 /* Most points just lead one edge on to the next, and leave the line as it is. */
@@ -74,21 +75,31 @@ QN_INLINE bool pass_plain_point(sweep *s, int32_t point)
         (strand->above && qn_side_of(line, above, point) >= 0))
         return false;
 
-    cut_region(s, below, point, false, true);
-    cut_region(s, strand, point, true, false);
+    cut_region(s, below, strand, point, false, true);
+    cut_region(s, strand, above, point, true, false);
     note_wall(s, strand, point);
     qn_strand_take(line, index, edge);
     return true;
 }
 
-static int32_t owner_between(const qn_sweep_line *line, const qn_strand *floor, int32_t otherwise)
+/* The owner of a region that begins between two edges, which leave one point. */
+static int32_t owner_between(const sweep *s, const qn_strand *floor)
 {
-    int32_t from_floor = line->edges[floor->edge].owners[QN_ABOVE];
-    int32_t from_ceiling = line->edges[line->strands[floor->above].edge].owners[QN_BELOW];
-    if (from_floor >= 0 || from_ceiling >= 0)
-        return from_floor >= 0 ? from_floor : from_ceiling;
-    /* Between holes it is the contour round them. With none, this is a loop that runs against its contour's area. */
-    return otherwise >= 0 ? otherwise : line->edges[floor->edge].owners[QN_BELOW];
+    const int32_t *lower = s->line.edges[floor->edge].owners,
+                  *upper = s->line.edges[s->line.strands[floor->above].edge].owners;
+    int32_t under = s->line.strands[floor->below].owner, left = lower[QN_BELOW], *outers = s->out.outers;
+    int32_t around = left >= 0 ? outers[left] : under;
+    if (lower[QN_ABOVE] >= 0) {
+        if (around >= 0 && around != lower[QN_ABOVE])
+            outers[lower[QN_ABOVE]] = around;
+        return lower[QN_ABOVE];
+    }
+    if (upper[QN_BELOW] >= 0)
+        return upper[QN_BELOW];
+    if (around >= 0 && around == upper[QN_ABOVE])
+        around = outers[around];
+    /* With no contour round it, this is the outside, or a loop that runs against its contour's area. */
+    return around >= 0 || floor->winding == 0 ? around : QN_MAX(QN_MAX(left, upper[QN_ABOVE]), 0);
 }
 
 static bool pass_point(sweep *s, int32_t point)
@@ -103,7 +114,8 @@ static bool pass_point(sweep *s, int32_t point)
     for (int32_t floor = stop.below;; floor = strands[floor].above) {
         if (floor != stop.below)
             note_wall(s, &strands[floor], point);
-        cut_region(s, &strands[floor], point, floor != stop.below, strands[floor].above != stop.above);
+        cut_region(s, &strands[floor], &strands[strands[floor].above], point, floor != stop.below,
+                   strands[floor].above != stop.above);
         last.winding = strands[floor].winding;
         last.owner = strands[floor].owner;
         if (strands[floor].above == stop.above)
@@ -116,9 +128,9 @@ static bool pass_point(sweep *s, int32_t point)
         qn_strand *strand = &strands[floor];
         strand->winding = winding += line->edges[strand->edge].winding;
         strand->newest = point;
-        strand->owner = strand->above == stop.above
-                            ? last.owner
-                            : owner_between(line, strand, QN_MAX(strands[stop.below].owner, last.owner));
+        strand->is_filled = qn_rule_fills(s->rule, winding);
+        if (s->out.owners)
+            strand->owner = strand->above == stop.above ? last.owner : owner_between(s, strand);
     }
     /* They differ if an edge that ends here has crossed away from the others. */
     return winding == last.winding;

@@ -10,6 +10,7 @@ typedef struct qn_triangle_list {
     int32_t *corners; /* three each */
     int32_t *owners;  /* a contour each; may be null */
     int32_t count;
+    int32_t *outers; /* needed with `owners`: per contour, the one round it as far as is known; they start at -1 */
 
     /* Optional, with room for three per point: the edges of the graph as the triangles have them, cut at every point
      * that they pass through. Each is a qn_pack_key() of its points, the lower first. */

@@ -4,7 +4,7 @@
 
 size_t qn_sweep_line_size(int32_t points, int32_t edges)
 {
-    return (size_t)(edges + 1) * sizeof(qn_strand) + (size_t)edges * (sizeof(qn_graph_edge) + sizeof(int32_t)) +
+    return (size_t)(edges + 1) * sizeof(qn_strand) + (size_t)edges * (sizeof(qn_graph_edge) + 3 * sizeof(int32_t)) +
            (size_t)points * 2 * sizeof(int32_t);
 }
 
@@ -20,12 +20,14 @@ qn_sweep_line qn_sweep_line_start(const qn_plane_graph *graph, void *memory)
     line.next_edges = (int32_t *)(line.edges + graph->edge_count);
     line.leaving = line.next_edges + graph->edge_count;
     line.arriving = line.leaving + graph->point_count;
-    line.strands = (qn_strand *)(line.arriving + graph->point_count);
+    line.owned_until = (void *)(line.arriving + graph->point_count);
+    line.strands = (qn_strand *)(line.owned_until + graph->edge_count);
     line.strands[0] = (qn_strand){.edge = -1, .to = -1, .owner = -1};
 
     memcpy(line.edges, graph->edges, (size_t)graph->edge_count * sizeof *line.edges);
     memset(line.leaving, -1, (size_t)graph->point_count * sizeof *line.leaving);
     memset(line.arriving, 0, (size_t)graph->point_count * sizeof *line.arriving);
+    memset(line.owned_until, 0, (size_t)graph->edge_count * sizeof *line.owned_until);
     for (int32_t edge = 0; edge < graph->edge_count; edge++)
         add_leaving(&line, edge);
     return line;
@@ -129,6 +131,27 @@ static int32_t turn(const qn_sweep_line *line, int32_t a, int32_t b)
     return qn_orient2d(line->points[edges[a].from], line->points[edges[a].to], line->points[edges[b].to]);
 }
 
+static int32_t end_of_owner(const qn_sweep_line *line, int32_t edge, int32_t side)
+{
+    if (line->edges[edge].owners[side] < 0)
+        return INT32_MAX;
+    return line->owned_until[edge][side] ? line->owned_until[edge][side] : line->edges[edge].to;
+}
+
+/* The owner that ends first is the inner one. It goes to the longer edge, and the other waits on the shorter. */
+static void merge_owners(qn_sweep_line *line, int32_t longer, int32_t shorter, int32_t side)
+{
+    int32_t *kept = &line->edges[longer].owners[side], *other = &line->edges[shorter].owners[side];
+    int32_t kept_end = end_of_owner(line, longer, side), other_end = end_of_owner(line, shorter, side);
+    int32_t waiting = kept_end > line->edges[shorter].to ? *kept : -1;
+    if (other_end < kept_end || (other_end == kept_end && *other > *kept)) {
+        *kept = *other;
+        line->owned_until[longer][side] = other_end;
+    }
+    *other = waiting;
+    line->owned_until[shorter][side] = kept_end;
+}
+
 /* Makes one of two edges that leave a point in the same direction, and returns it. The longer carries both; the
  * shorter is used again from its own end, to take its share back. So no edge is cut more often than it must be. */
 static int32_t merge_edges(qn_sweep_line *line, int32_t a, int32_t b)
@@ -137,12 +160,11 @@ static int32_t merge_edges(qn_sweep_line *line, int32_t a, int32_t b)
     int32_t longer = edges[b].to > edges[a].to ? b : a, shorter = a + b - longer;
     qn_graph_edge *kept = &edges[longer], *other = &edges[shorter];
     kept->winding += other->winding;
-    for (int32_t side = QN_BELOW; side <= QN_ABOVE; side++)
-        if (other->owners[side] >= 0 &&
-            (kept->owners[side] < 0 || other->to < kept->to || other->owners[side] > kept->owners[side]))
-            kept->owners[side] = other->owners[side];
+    merge_owners(line, longer, shorter, QN_BELOW);
+    merge_owners(line, longer, shorter, QN_ABOVE);
     if (other->to < kept->to) {
-        *other = (qn_graph_edge){other->to, kept->to, -other->winding, kept->origin, {-1, -1}};
+        *other =
+            (qn_graph_edge){other->to, kept->to, -other->winding, kept->origin, {other->owners[0], other->owners[1]}};
         add_leaving(line, shorter);
     }
     return longer;
@@ -181,14 +203,21 @@ static int32_t sort_leaving(qn_sweep_line *line, int32_t edge)
     return sorted;
 }
 
+static void cut_edge(qn_sweep_line *line, int32_t edge, int32_t point)
+{
+    for (int32_t side = QN_BELOW; side <= QN_ABOVE; side++)
+        if (end_of_owner(line, edge, side) <= point)
+            line->edges[edge].owners[side] = -1;
+    line->edges[edge].from = point;
+    add_leaving(line, edge);
+}
+
 void qn_sweep_line_pass(qn_sweep_line *line, int32_t point, qn_stop stop)
 {
     const qn_strand *s = line->strands;
     for (int32_t strand = s[stop.below].above; strand != stop.above; strand = s[strand].above) {
-        if (s[strand].to != point) {
-            line->edges[s[strand].edge].from = point;
-            add_leaving(line, s[strand].edge);
-        }
+        if (s[strand].to != point)
+            cut_edge(line, s[strand].edge, point);
     }
     int32_t last = stop.below;
     for (int32_t edge = sort_leaving(line, line->leaving[point]); edge >= 0; edge = line->next_edges[edge]) {

@@ -8,20 +8,22 @@
 typedef struct qn_strand {
     qn_point2 start, end;
     int32_t edge; /* -1 in a strand that is not in use */
-    int32_t to;
+    int32_t from, to;
     int32_t below, above;
     int32_t parent, children[2]; /* of a treap, which finds points that no edge leads to */
 
     /* For whoever drives the line. */
     int32_t winding, newest, owner;
+    bool is_filled;
 } qn_strand;
 
 typedef struct qn_sweep_line {
     const qn_point2 *points;
-    qn_graph_edge *edges; /* a copy, which cutting and merging change */
-    int32_t *next_edges;  /* per edge, the next that leaves the same point, or -1 */
-    int32_t *leaving;     /* per point, the first of those */
-    int32_t *arriving;    /* per point, a strand that may end there */
+    qn_graph_edge *edges;      /* a copy, which cutting and merging change */
+    int32_t *next_edges;       /* per edge, the next that leaves the same point, or -1 */
+    int32_t (*owned_until)[2]; /* per edge and side, where an owner taken from a shorter edge ends; else 0 */
+    int32_t *leaving;          /* per point, the first of those */
+    int32_t *arriving;         /* per point, a strand that may end there */
     qn_strand *strands;
     int32_t root, first_unused, strand_count;
 } qn_sweep_line;
@@ -53,9 +55,11 @@ void qn_sweep_line_pass(qn_sweep_line *line, int32_t point, qn_stop stop);
 QN_INLINE void qn_strand_take(qn_sweep_line *line, int32_t strand, int32_t edge)
 {
     qn_strand *s = &line->strands[strand];
+    int32_t from = line->edges[edge].from, to = line->edges[edge].to;
     s->edge = edge;
-    s->to = line->edges[edge].to;
-    s->start = line->points[line->edges[edge].from];
-    s->end = line->points[s->to];
-    line->arriving[s->to] = strand;
+    s->from = from;
+    s->to = to;
+    s->start = line->points[from];
+    s->end = line->points[to];
+    line->arriving[to] = strand;
 }

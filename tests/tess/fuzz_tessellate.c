@@ -166,7 +166,7 @@ static void check_shape(const drawing *d, const qn_tessellation *t, int32_t styl
         place a = place_of(d->points, n, i % d->point_count), b = place_of(d->points, n, (3 * i + 1) % d->point_count),
               c = place_of(d->points, n, (7 * i + 2) % d->point_count);
         place sample = {0.271 * a.x + 0.314 * b.x + 0.415 * c.x, 0.271 * a.y + 0.314 * b.y + 0.415 * c.y};
-        check_cover(d, t, facing, sample, 0x1p-21 * largest);
+        check_cover(d, t, facing, sample, (d->point_count > 64 ? 0x1p-18 : 0x1p-21) * largest);
     }
 }
 

@@ -189,6 +189,176 @@ static void with_coordinates_from_the_smallest_float_to_the_largest(void **state
     check_many(*state, of_every_size, 100, 6);
 }
 
+static qn_tessellation *tessellate(qn_context *ctx, const float *points, const int32_t *offsets, int32_t count,
+                                   qn_winding_rule rule)
+{
+    qn_tessellation *t;
+    assert_ok(ctx, qn_tessellate(ctx, &(qn_contours){points, offsets, count, 2},
+                                 &(qn_tess_def){.rule = rule, .normal = {0, 0, 1}}, &t));
+    return t;
+}
+
+static double area_owned_by(const qn_tessellation *t, int32_t contour)
+{
+    long double sum = 0;
+    for (int32_t p = 0; p < t->polygon_count; p++) {
+        const int32_t *c = t->corners + 3 * p;
+        if (t->contours[p] == contour)
+            sum += area(t->points + 2 * c[0], t->points + 2 * c[1], t->points[2 * c[2]], t->points[2 * c[2] + 1]);
+    }
+    return (double)sum / 2;
+}
+
+static void what_lies_between_holes_that_touch_belongs_to_the_outline(void **state)
+{
+    const float points[] = {-9, -9, 9, -9, 9, 9, -9, 9, 0, 0, -2, 2, 2, 2, 0, 0, 2, -2, -2, -2};
+    qn_tessellation *t = tessellate(*state, points, (int32_t[]){0, 4, 7, 10}, 3, QN_WINDING_ODD);
+    assert_near(area_owned_by(t, 0), 18 * 18 - 8, 0);
+    qn_tessellation_release(t);
+}
+
+static void each_brick_of_a_wall_owns_its_area(void **state)
+{
+    for (uint64_t round = 0; round < 300; round++) {
+        uint64_t seed = round;
+        drawing d = {0};
+        int32_t widths[MOST_CONTOURS], first = random_below(&seed, MOST_CONTOURS), step = round % 2 ? 5 : 7;
+        for (int32_t i = 0, x = 0; i < MOST_CONTOURS; i++) {
+            int32_t brick = (first + step * i) % MOST_CONTOURS, row = i / 4;
+            x = (i % 4 ? x : 0) + (random_below(&seed, 4) == 0);
+            widths[brick] = 1 + random_below(&seed, 6);
+            for (int32_t corner = 0; corner < 4; corner++) {
+                d.points[4 * brick + corner][round / 2 % 2] = (float)(x + (corner == 1 || corner == 2) * widths[brick]);
+                d.points[4 * brick + corner][1 - round / 2 % 2] = (float)(row + (corner >= 2));
+            }
+            x += widths[brick];
+            d.offsets[i + 1] = 4 * (i + 1);
+        }
+        qn_tessellation *t = tessellate(*state, d.points[0], d.offsets, MOST_CONTOURS, QN_WINDING_ODD);
+        for (int32_t brick = 0; brick < MOST_CONTOURS; brick++)
+            assert_near(area_owned_by(t, brick), widths[brick], 0);
+        qn_tessellation_release(t);
+    }
+}
+
+enum { TANGLE_POINTS = 4000 };
+
+/* Opposite sectors, which fill half of the unit disc. Each long edge crosses all the others near the middle. */
+static void thousands_of_edges_through_one_place_make_one_crossing(void **state)
+{
+    static float points[TANGLE_POINTS][2];
+    for (int32_t i = 0; i < TANGLE_POINTS; i++) {
+        int32_t line = i / 2;
+        double angle = 0.01 + 2 * M_PI * line / TANGLE_POINTS, reach = (i + line) % 2 ? -1 : 1;
+        points[i][0] = (float)(0.3 + reach * cos(angle));
+        points[i][1] = (float)(0.2 + reach * sin(angle));
+    }
+    static int32_t offsets[TANGLE_POINTS / 4 + 1];
+    for (int32_t i = 0; i < COUNT_OF(offsets); i++)
+        offsets[i] = 4 * i;
+    qn_tessellation *t = tessellate(*state, points[0], offsets, TANGLE_POINTS / 4, QN_WINDING_ODD);
+    assert_int_equal(t->point_count, TANGLE_POINTS + 1);
+    assert_int_equal(t->polygon_count, TANGLE_POINTS / 2);
+    qn_tessellation_release(t);
+}
+
+static void an_outline_traced_hundreds_of_times_with_noise_keeps_its_area(void **state)
+{
+    float points[600][2];
+    uint64_t seed = 1;
+    for (int32_t i = 0; i < COUNT_OF(points); i++)
+        nearly_retraced(&seed, i, points[i]);
+    qn_tessellation *t = tessellate(*state, points[0], (int32_t[]){0, COUNT_OF(points)}, 1, QN_WINDING_NONZERO);
+    assert_near(area_owned_by(t, 0), 1.16, 1e-5);
+    qn_tessellation_release(t);
+}
+
+static void far_too_many_crossings_are_refused_before_they_are_found(void **state)
+{
+    static float points[100000][2];
+    uint64_t seed = 1;
+    for (int32_t i = 0; i < COUNT_OF(points); i++)
+        anywhere(&seed, i, points[i]);
+    const qn_contours contours = {points[0], (int32_t[]){0, COUNT_OF(points)}, 1, 2};
+    qn_tessellation *t;
+    assert_fails(*state, qn_tessellate(*state, &contours, NULL, &t), QN_ERROR_LIMIT, "judging by a sample");
+}
+
+enum { SHAPES = 100 };
+
+typedef struct shapes {
+    drawing drawings[SHAPES];
+    qn_contours contours[SHAPES];
+    qn_tessellation *results[SHAPES];
+} shapes;
+
+static shapes *draw_shapes(void)
+{
+    static shapes s;
+    uint64_t seed = 1;
+    for (int32_t i = 0; i < SHAPES; i++) {
+        s.drawings[i] = draw(&seed, anywhere, 6);
+        s.contours[i] = (qn_contours){s.drawings[i].points[0], s.drawings[i].offsets, s.drawings[i].count, 2};
+    }
+    return &s;
+}
+
+static void a_batch_gives_what_single_calls_give(void **state)
+{
+    shapes *s = draw_shapes();
+    assert_ok(*state, qn_tessellate_many(*state, s->contours, SHAPES, NULL, s->results));
+    for (int32_t i = 0; i < SHAPES; i++) {
+        qn_tessellation *single, *batched = s->results[i];
+        assert_ok(*state, qn_tessellate(*state, &s->contours[i], NULL, &single));
+        assert_int_equal(batched->point_count, single->point_count);
+        assert_int_equal(batched->polygon_count, single->polygon_count);
+        assert_memory_equal(batched->points, single->points, (size_t)single->point_count * sizeof(float[2]));
+        assert_memory_equal(batched->corners, single->corners, (size_t)single->polygon_count * sizeof(int32_t[3]));
+        qn_tessellation_release(single);
+        qn_tessellation_release(batched);
+    }
+}
+
+static void a_batch_that_fails_names_its_first_bad_shape_and_keeps_nothing(void **state)
+{
+    shapes *s = draw_shapes();
+    s->contours[41].dimensions = s->contours[42].dimensions = s->contours[90].dimensions = 7;
+    assert_fails(*state, qn_tessellate_many(*state, s->contours, SHAPES, NULL, s->results), QN_ERROR_ARGUMENT,
+                 "shape 41: contours have");
+    assert_null(s->results[0]);
+    qn_context_set_cancelled(*state, 1);
+    assert_fails(*state, qn_tessellate_many(*state, s->contours, 40, NULL, s->results), QN_ERROR_CANCELLED,
+                 "cancelled");
+}
+
+static qn_status run_batch(qn_context *ctx, void *user)
+{
+    shapes *s = user;
+    qn_status status = qn_tessellate_many(ctx, s->contours, 10, NULL, s->results);
+    for (int32_t i = 0; i < 10; i++)
+        qn_tessellation_release(s->results[i]);
+    return status;
+}
+
+static void a_batch_survives_running_out_of_memory(void **state)
+{
+    (void)state;
+    fail_each_allocation(run_batch, draw_shapes());
+}
+
+static void a_warm_batch_of_glyphs_allocates_nothing(void **state)
+{
+    shapes *s = draw_shapes();
+    const float points[] = {0, 0, 9, 0, 9, 9, 0, 9, 3, 3, 4, 6, 6, 4};
+    const int32_t offsets[] = {0, 4, 7};
+    for (int32_t i = 0; i < 10; i++)
+        s->contours[i] = (qn_contours){points, offsets, 2, 2};
+    assert_ok(*state, run_batch(*state, s));
+    int64_t allocations = test_counter()->allocations;
+    assert_ok(*state, run_batch(*state, s));
+    assert_int_equal(test_counter()->allocations, allocations);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +368,15 @@ int main(void)
         TEST(where_many_edges_nearly_meet),
         TEST(where_edges_nearly_overlap),
         TEST(with_coordinates_from_the_smallest_float_to_the_largest),
+        TEST(what_lies_between_holes_that_touch_belongs_to_the_outline),
+        TEST(each_brick_of_a_wall_owns_its_area),
+        TEST(thousands_of_edges_through_one_place_make_one_crossing),
+        TEST(an_outline_traced_hundreds_of_times_with_noise_keeps_its_area),
+        TEST(far_too_many_crossings_are_refused_before_they_are_found),
+        TEST(a_batch_gives_what_single_calls_give),
+        TEST(a_batch_that_fails_names_its_first_bad_shape_and_keeps_nothing),
+        TEST(a_batch_survives_running_out_of_memory),
+        TEST(a_warm_batch_of_glyphs_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
