@@ -160,7 +160,7 @@ static void nesting_up_to_the_limit_fits_a_small_stack(void **state)
     repeat(repeat(repeat(long_text, "merge(", 127), "box()", 1), ")", 127);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-#ifndef __SANITIZE_ADDRESS__
+#ifndef SANITIZED /* which makes frames several times larger */
     pthread_attr_setstacksize(&attributes, 128 << 10);
 #endif
     pthread_t thread;
