@@ -31,6 +31,16 @@ QN_INLINE int32_t qn_orient2d(qn_point2 a, qn_point2 b, qn_point2 c)
     return qn_orient2d_exact(a, b, c);
 }
 
+/* qn_orient2d() > 0, for a caller that branches on it. */
+QN_INLINE bool qn_is_left_of(qn_point2 a, qn_point2 b, qn_point2 c)
+{
+    double left = ((double)b.x - a.x) * ((double)c.y - a.y);
+    double right = ((double)b.y - a.y) * ((double)c.x - a.x);
+    if (__builtin_expect(fabs(left - right) >= 0x1p-51 * (fabs(left) + fabs(right)), true))
+        return left > right;
+    return qn_orient2d_exact(a, b, c) > 0;
+}
+
 /* The slow half of qn_orient3d(). */
 int32_t qn_orient3d_exact(qn_vec3 a, qn_vec3 b, qn_vec3 c, qn_vec3 d);
 

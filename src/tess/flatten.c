@@ -1,10 +1,24 @@
 /* From the caller's contours to a graph in the plane. */
+#include "base/simd.h"
 #include "tess/job.h"
 
 static qn_dvec3 input_point(const qn_contours *contours, int32_t point)
 {
     const float *p = contours->points + (size_t)point * (size_t)contours->dimensions;
     return (qn_dvec3){p[0], p[1], contours->dimensions == 3 ? p[2] : 0};
+}
+
+/* How many come before the first that is not finite. */
+static int32_t count_finite(const float *values, int32_t count)
+{
+    int32_t whole = count / 4 * 4;
+    qn_f4 zeros = {0};
+    for (int32_t i = 0; i < whole; i += 4)
+        zeros += 0 * qn_f4_load(values + i);
+    int32_t finite = zeros[0] + zeros[1] + zeros[2] + zeros[3] == 0 ? whole : 0;
+    while (finite < count && isfinite(values[finite]))
+        finite++;
+    return finite;
 }
 
 static qn_status check_contours(qn_context *ctx, const qn_contours *contours, int32_t *point_count)
@@ -21,10 +35,9 @@ static qn_status check_contours(qn_context *ctx, const qn_contours *contours, in
     if (*point_count > 0 && !contours->points)
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "the contours have offsets, but no points");
     QN_TRY(qn_check_count(ctx, *point_count, "points"));
-    for (size_t i = 0, count = (size_t)*point_count * (size_t)contours->dimensions; i < count; i++)
-        if (!isfinite(contours->points[i]))
-            return qn_fail(ctx, QN_ERROR_GEOMETRY, "point %d of the contours is not finite",
-                           (int32_t)(i / (size_t)contours->dimensions));
+    int32_t floats = *point_count * contours->dimensions, finite = count_finite(contours->points, floats);
+    if (finite < floats)
+        return qn_fail(ctx, QN_ERROR_GEOMETRY, "point %d of the contours is not finite", finite / contours->dimensions);
     return QN_OK;
 }
 
@@ -51,6 +64,10 @@ static void project(qn_tess_job *job, qn_dvec3 normal)
     const float *points = job->contours->points;
     size_t step = (size_t)job->contours->dimensions;
     job->projection = qn_projection_along(normal);
+    if (step == 2 && job->projection.x == 0 && job->input_count > 0) {
+        memcpy(job->flat, points, (size_t)job->input_count * sizeof *job->flat);
+        return;
+    }
     for (int32_t i = 0; i < job->input_count; i++, points += step)
         job->flat[i] = (qn_point2){points[job->projection.x], points[job->projection.y]};
 }

@@ -66,10 +66,26 @@ typedef struct rounder {
     const qn_crossings *crossings;
     lattice lattices[2];
     qn_plane_graph *rounded;
-    int32_t *places; /* in rounded->points: of each point of the graph, and then of each crossing */
-    uint64_t *bends; /* a block of keys: an edge, and a point that it goes through */
+    qn_point2 *meetings; /* per crossing, while they are being placed */
+    int32_t *places;     /* in rounded->points: of each point of the graph, and then of each crossing */
+    uint64_t *bends;     /* a block of keys: an edge, and a point that it goes through */
     int32_t bend_count, most_bends;
 } rounder;
+
+enum { CROSSINGS_PER_CHUNK = 2048 };
+
+static void round_chunk(void *user, qn_chunk chunk)
+{
+    const rounder *r = user;
+    const qn_point2 *old = r->graph->points;
+    for (int32_t i = chunk.begin; i < chunk.end; i++) {
+        const int32_t *pair = r->crossings->pairs[i];
+        const qn_graph_edge *a = &r->crossings->edges[pair[0]], *b = &r->crossings->edges[pair[1]];
+        qn_crossing_point crossing = qn_crossing_of(old[a->from], old[a->to], old[b->from], old[b->to]);
+        r->meetings[i] =
+            (qn_point2){round_crossing(&crossing, 0, r->lattices[0]), round_crossing(&crossing, 1, r->lattices[1])};
+    }
+}
 
 static qn_status place_points(rounder *r)
 {
@@ -87,14 +103,8 @@ static qn_status place_points(rounder *r)
     const lattice x = r->lattices[0], y = r->lattices[1];
     for (int32_t i = 0; i < old_count; i++)
         points[i] = (qn_point2){(float)middle_of(x, cell_of(x, old[i].x)), (float)middle_of(y, cell_of(y, old[i].y))};
-    for (int32_t i = old_count; i < count; i++) {
-        if (!qn_pace_allows(&r->pace, 4))
-            return qn_fail_stopped(r->ctx, r->pace.stopped);
-        const int32_t *pair = r->crossings->pairs[i - old_count];
-        const qn_graph_edge *a = &r->crossings->edges[pair[0]], *b = &r->crossings->edges[pair[1]];
-        qn_crossing_point crossing = qn_crossing_of(old[a->from], old[a->to], old[b->from], old[b->to]);
-        points[i] = (qn_point2){round_crossing(&crossing, 0, x), round_crossing(&crossing, 1, y)};
-    }
+    r->meetings = points + old_count;
+    QN_TRY(qn_parallel_for(r->ctx, r->crossings->pair_count, CROSSINGS_PER_CHUNK, round_chunk, r));
     qn_sort_points(r->ctx->def.simd, points, count, scratch, r->rounded, r->places);
     return qn_check_budget(r->ctx);
 }

@@ -30,7 +30,7 @@ QN_INLINE void cut_chain(sweep *s, const qn_strand *floor, int32_t side, int32_t
     int32_t *chain = s->chains[side], at = floor->newest, count = s->out.count;
     for (; at != end; count++) {
         int32_t next = chain[at], a = side == QN_BELOW ? at : next, b = side == QN_BELOW ? next : at;
-        if (!sees_all && qn_orient2d(points[a], points[b], points[point]) <= 0)
+        if (!sees_all && !qn_is_left_of(points[a], points[b], points[point]))
             break;
         int32_t *corners = s->out.corners + 3 * (size_t)count;
         corners[0] = a;
@@ -71,8 +71,8 @@ QN_INLINE bool pass_plain_point(sweep *s, int32_t point)
         return false;
     qn_strand *below = &line->strands[strand->below], *above = &line->strands[strand->above];
     const qn_graph_edge *next = &line->edges[edge];
-    if (next->winding != strand->winding - below->winding || (strand->below && qn_side_of(line, below, point) <= 0) ||
-        (strand->above && qn_side_of(line, above, point) >= 0))
+    if (next->winding != strand->winding - below->winding || (strand->below && !qn_is_above(below, strand->end)) ||
+        (strand->above && !qn_is_below(above, strand->end)))
         return false;
 
     cut_region(s, below, strand, point, false, true);

@@ -35,6 +35,8 @@ qn_sweep_line qn_sweep_line_start(const qn_plane_graph *graph, void *memory)
 
 /* The treap is from Seidel and Aragon, "Randomized Search Trees", 1996. A strand's priority is a hash of its number. */
 
+enum { FEW_STRANDS = 8 }; /* the first so many are not worth balancing */
+
 static int32_t *link_to(qn_sweep_line *line, int32_t strand)
 {
     qn_strand *parent = &line->strands[line->strands[strand].parent];
@@ -71,7 +73,7 @@ static int32_t insert_above(qn_sweep_line *line, int32_t below)
     s[strand] = (qn_strand){.below = below, .above = above, .parent = parent};
     *(parent ? &s[parent].children[under_below] : &line->root) = strand;
     s[below].above = s[above].below = strand;
-    while (s[strand].parent && outranks(strand, s[strand].parent))
+    while (strand > FEW_STRANDS && s[strand].parent && outranks(strand, s[strand].parent))
         rotate_up(line, strand);
     return strand;
 }
@@ -97,7 +99,7 @@ static int32_t search(const qn_sweep_line *line, int32_t point)
 {
     int32_t below = 0;
     for (int32_t strand = line->root; strand;) {
-        bool is_above = qn_side_of(line, &line->strands[strand], point) > 0;
+        bool is_above = qn_is_left_of(line->strands[strand].start, line->strands[strand].end, line->points[point]);
         below = is_above ? strand : below;
         strand = line->strands[strand].children[is_above];
     }
@@ -188,7 +190,11 @@ static int32_t join_lists(qn_sweep_line *line, int32_t a, int32_t b)
 /* A merge sort, in which run i holds up to 2^i edges or is empty. */
 static int32_t sort_leaving(qn_sweep_line *line, int32_t edge)
 {
-    int32_t runs[32], used = 0, sorted = -1;
+    int32_t runs[32], used = 0, sorted = -1, second = edge < 0 ? -1 : line->next_edges[edge];
+    if (second >= 0 && line->next_edges[second] < 0) {
+        line->next_edges[edge] = -1;
+        return join_lists(line, edge, second);
+    }
     while (edge >= 0) {
         int32_t run = edge, i = 0;
         edge = line->next_edges[edge];

@@ -44,6 +44,17 @@ QN_INLINE int32_t qn_side_of(const qn_sweep_line *line, const qn_strand *strand,
     return strand->to == point ? 0 : qn_orient2d(strand->start, strand->end, line->points[point]);
 }
 
+/* For a point between the strand's ends in x. Heights alone settle most. */
+QN_INLINE bool qn_is_above(const qn_strand *strand, qn_point2 point)
+{
+    return point.y > QN_MAX(strand->start.y, strand->end.y) || qn_is_left_of(strand->start, strand->end, point);
+}
+
+QN_INLINE bool qn_is_below(const qn_strand *strand, qn_point2 point)
+{
+    return point.y < QN_MIN(strand->start.y, strand->end.y) || qn_is_left_of(strand->end, strand->start, point);
+}
+
 /* Returns false if the strands there are out of order, which means that two have crossed. Every crossing shows itself
  * so, at the latest when one of its edges ends, or else leaves a strand on the line after the last point. */
 bool qn_sweep_line_find(const qn_sweep_line *line, int32_t point, qn_stop *stop);

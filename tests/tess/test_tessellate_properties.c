@@ -264,12 +264,15 @@ static void thousands_of_edges_through_one_place_make_one_crossing(void **state)
 
 static void an_outline_traced_hundreds_of_times_with_noise_keeps_its_area(void **state)
 {
-    float points[600][2];
+    float points[4 * 250][2];
     uint64_t seed = 1;
-    for (int32_t i = 0; i < COUNT_OF(points); i++)
-        nearly_retraced(&seed, i, points[i]);
+    for (int32_t i = 0; i < COUNT_OF(points); i++) {
+        static const float corners[4][2] = {{0.6F, 0.8F}, {-0.8F, 0.6F}, {-0.6F, -0.8F}, {0.8F, -0.6F}};
+        for (int32_t axis = 0; axis < 2; axis++)
+            points[i][axis] = corners[i % 4][axis] + 0x1p-24F * (float)random_below(&seed, 14);
+    }
     qn_tessellation *t = tessellate(*state, points[0], (int32_t[]){0, COUNT_OF(points)}, 1, QN_WINDING_NONZERO);
-    assert_near(area_owned_by(t, 0), 1.16, 1e-5);
+    assert_near(area_owned_by(t, 0), 2, 1e-5);
     qn_tessellation_release(t);
 }
 
