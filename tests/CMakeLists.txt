@@ -1,7 +1,7 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" $<$<BOOL:${QUOIN_SANITIZE}>:SANITIZED>)
+target_compile_definitions(test_support PUBLIC $<$<BOOL:${QUOIN_SANITIZE}>:SANITIZED>)
 target_link_libraries(test_support PUBLIC quoin cmocka)
 
 # One program per test_*.c file.
