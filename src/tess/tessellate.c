@@ -115,6 +115,8 @@ static qn_status check_def(qn_context *ctx, const qn_tess_def *def)
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "the rule, orientation or output is not a known one");
     if (def->max_corners != 0 && def->max_corners < 3)
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "max_corners is %d, but must be at least 3", def->max_corners);
+    if (def->neighbours && def->output == QN_TESS_BOUNDARY)
+        return qn_fail(ctx, QN_ERROR_ARGUMENT, "boundaries have no neighbours; ask for triangles or convex polygons");
     if (!qn_vec3_is_finite((qn_vec3){def->normal[0], def->normal[1], def->normal[2]}))
         return qn_fail(ctx, QN_ERROR_ARGUMENT, "the normal is not finite");
     return QN_OK;
