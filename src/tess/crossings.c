@@ -121,6 +121,8 @@ static qn_status pass_point(finder *f)
 static qn_status run(finder *f, int32_t most)
 {
     qn_pace pace = {.ctx = f->ctx};
+    QN_NEW(f->ctx, f->swaps, 64);
+    QN_NEW(f->ctx, f->strands, f->graph->edge_count);
     while (f->point < f->point_count && f->found->pair_count <= most) {
         if (!qn_pace_allows(&pace, 4))
             return qn_fail_stopped(f->ctx, pace.stopped);

@@ -30,9 +30,10 @@ static qn_status list_meetings(const qn_tess_job *job, numbering *n)
         if (n->numbers[edge->to] >= n->input_count)
             n->meetings[n->meeting_count++] = qn_pack_key(n->numbers[edge->to], edge->origin);
     }
+    QN_TRY(qn_check_budget(job->ctx));
     qn_sort_keys(n->meetings, spare, n->meeting_count);
     n->meeting_count = qn_unique_keys(n->meetings, n->meeting_count);
-    return QN_OK;
+    return qn_check_budget(job->ctx);
 }
 
 static qn_status number_points(const qn_tess_job *job, numbering *n)
