@@ -139,7 +139,7 @@ static void finalize_bvh(void *block)
     qn_release(bvh->slot_points);
     qn_release(bvh->item_prims);
     qn_release(bvh->vertex_owner);
-    qn_release(bvh->stand_ins);
+    qn_release(bvh->unpiled);
 }
 
 qn_status qn_bvh_blank(qn_context *ctx, qn_bvh **bvh)

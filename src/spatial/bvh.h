@@ -26,7 +26,7 @@ struct qn_bvh {
     int32_t *item_prims;  /* per item; null if each is its own primitive */
     const int32_t *item_vertices; /* three per item, inside the block `vertex_owner`; null if they count up from 0 */
     void *vertex_owner;
-    qn_link *stand_ins; /* per node that holds only copies of one item, a leaf of the lowest, or else 0; may be null */
+    qn_hierarchy *unpiled; /* has a leaf of the lowest for each pile of copies of one item; may be null */
     int32_t point_count;
     /* Then slot s has the points 2s, which is the lowest corner of a box, and twice 2s + 1, the highest. */
     bool holds_boxes;
@@ -46,6 +46,16 @@ static inline int32_t qn_bvh_vertex(const qn_bvh *bvh, int32_t item, int32_t cor
     return bvh->item_vertices ? bvh->item_vertices[3 * (size_t)item + (size_t)corner] : 3 * item + corner;
 }
 
+/* The tree for a query that wants only the best item, which may be a `view` of it. */
+static inline const qn_bvh *qn_bvh_for_best(const qn_bvh *bvh, qn_bvh *view)
+{
+    if (!bvh->unpiled)
+        return bvh;
+    *view = *bvh;
+    view->hierarchy = bvh->unpiled;
+    return view;
+}
+
 /* Fails if one tree cannot hold that many. */
 qn_status qn_bvh_check_count(qn_context *ctx, int32_t triangles);
 
@@ -59,10 +69,10 @@ qn_status qn_bvh_blank(qn_context *ctx, qn_bvh **bvh);
 /* Whether refitting has made queries so slow that building anew pays. */
 bool qn_bvh_is_worn(const qn_bvh *bvh);
 
-/* The part of fitting that sets `stand_ins`, for a tree that is not empty. */
+/* The part of fitting that sets `unpiled`, for a tree that is not empty. */
 qn_status qn_bvh_find_piles(qn_context *ctx, qn_bvh *bvh);
 
-/* Sets `boxes`, `bounds`, `cost` and `stand_ins` from the rest. */
+/* Sets `boxes`, `bounds`, `cost` and `unpiled` from the rest. */
 QN_DECLARE_KERNEL(qn_status, qn_bvh_fit, (qn_context * ctx, qn_bvh *bvh));
 
 /* Starts loading cache lines. They need not exist. */

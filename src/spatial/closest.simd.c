@@ -143,7 +143,6 @@ QN_INLINE qn_f8 open_node(const search *s, int32_t node)
 static void walk(search *s)
 {
     const qn_links *links = s->bvh->hierarchy->links;
-    const qn_link *stand_ins = s->bvh->stand_ins;
     qn_f8 queues[QN_TREE_DEPTH], queue = open_node(s, 0);
     int32_t nodes[QN_TREE_DEPTH], node = 0, depth = 0;
     for (s->rescaled = false; !s->rescaled;) {
@@ -156,8 +155,6 @@ static void walk(search *s)
             continue;
         }
         qn_link link = links[node].to[lane];
-        if (stand_ins && link > 0 && stand_ins[link])
-            link = stand_ins[link];
         if (link < 0) {
             visit_leaf(s, link);
         } else {
@@ -187,6 +184,8 @@ static void describe(const search *s, qn_hit *hit)
 void QN_KERNEL(qn_bvh_closest_place)(const qn_bvh *bvh, qn_vec3 point, float max_distance, qn_hit *hit)
 {
     float reach = qn_reach_of(max_distance);
+    qn_bvh view;
+    bvh = qn_bvh_for_best(bvh, &view);
     /* A little further, for the distances that round to the reach. */
     search s = {.bvh = bvh, .point = point, .distance = reach * (1 + 0x1p-23) + FLT_TRUE_MIN, .slot = -1, .scale = 1};
     tighten(&s, s.distance);

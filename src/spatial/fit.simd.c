@@ -147,6 +147,6 @@ qn_status QN_KERNEL(qn_bvh_fit)(qn_context *ctx, qn_bvh *bvh)
     bvh->cost = (qn_tree_cost){cost.overall > 0 ? cost.overall / area_of(job.hulls[0]) : 0, cost.local};
     memcpy(bvh->bounds.min, &job.hulls[0].low, sizeof bvh->bounds.min);
     memcpy(bvh->bounds.max, &job.hulls[0].high, sizeof bvh->bounds.max);
-    QN_REPLACE(bvh->stand_ins, NULL);
+    QN_REPLACE(bvh->unpiled, NULL);
     return job.piled ? qn_bvh_find_piles(ctx, bvh) : QN_OK;
 }

@@ -20,7 +20,8 @@ qn_status qn_bvh_raycast(const qn_bvh *bvh, const qn_ray *ray, qn_hit *hit)
     QN_STANDARD_FLOATS;
     if (qn_ray_fault(ray))
         return QN_ERROR_ARGUMENT;
-    QN_PICK(bvh->simd, qn_cast_one)(bvh, ray, (qn_ray_answers){.hits = hit});
+    qn_bvh view;
+    QN_PICK(bvh->simd, qn_cast_one)(qn_bvh_for_best(bvh, &view), ray, (qn_ray_answers){.hits = hit});
     return QN_OK;
 }
 
@@ -30,7 +31,8 @@ qn_status qn_bvh_raycast_any(const qn_bvh *bvh, const qn_ray *ray, int32_t *hit)
     if (qn_ray_fault(ray))
         return QN_ERROR_ARGUMENT;
     uint8_t flag;
-    QN_PICK(bvh->simd, qn_cast_one)(bvh, ray, (qn_ray_answers){.flags = &flag});
+    qn_bvh view;
+    QN_PICK(bvh->simd, qn_cast_one)(qn_bvh_for_best(bvh, &view), ray, (qn_ray_answers){.flags = &flag});
     *hit = flag;
     return QN_OK;
 }

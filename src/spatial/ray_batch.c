@@ -116,6 +116,8 @@ static qn_status cast(qn_context *ctx, qn_ray_batch batch, int32_t count)
 {
     QN_ENTER(ctx);
     QN_TRY(qn_batch_check_answers(ctx, batch.answers.hits ? (void *)batch.answers.hits : batch.answers.flags, count));
+    qn_bvh view;
+    batch.bvh = qn_bvh_for_best(batch.bvh, &view);
     rays_job job = {.batch = batch, .tries_packets = !batch.bvh->holds_boxes};
     QN_TRY(sift(ctx, &job, count));
     QN_TRY(order_strays(ctx, &job));

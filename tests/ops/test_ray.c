@@ -89,6 +89,15 @@ static void landing_on_a_loose_point_is_no_miss(void **state)
     assert_vector(position(geo, 2), 0, 9, 0);
 }
 
+static void rays_pass_through_a_collapsed_mesh(void **state)
+{
+    const qn_snapshot *geo = cook(
+        *state, "pile = grid(rows: 299, columns: 299) | transform(scale: 0)\n"
+                "pile | transform(translate: {0,1,0}) | ray(merge(pile, grid(rows: 1, columns: 1, center: {0,-1,0})))");
+    for (int32_t point = 0; point < 300 * 300; point++)
+        assert_true(hit_prim(geo, point) == 299 * 299 && hit_distance(geo, point) == 2);
+}
+
 static void either_input_may_be_empty(void **state)
 {
     assert_int_equal(hit_prim(cook(*state, "box() | ray(box() | delete())"), 0), -1);
@@ -128,11 +137,17 @@ static void results_have_the_same_bits_and_survive_running_out_of_memory(void **
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(points_that_miss_or_are_left_out_stay), TEST(a_limit_of_zero_reaches_only_what_touches),
-        TEST(both_ways_takes_the_nearer_hit),        TEST(points_follow_their_normals),
-        TEST(normals_follow_a_sheet_onto_a_slope),   TEST(the_nearest_place_may_be_on_a_curve_or_a_loose_point),
-        TEST(landing_on_a_loose_point_is_no_miss),   TEST(either_input_may_be_empty),
-        TEST(a_direction_of_zero_is_refused),        TEST(results_have_the_same_bits_and_survive_running_out_of_memory),
+        TEST(points_that_miss_or_are_left_out_stay),
+        TEST(a_limit_of_zero_reaches_only_what_touches),
+        TEST(both_ways_takes_the_nearer_hit),
+        TEST(points_follow_their_normals),
+        TEST(normals_follow_a_sheet_onto_a_slope),
+        TEST(the_nearest_place_may_be_on_a_curve_or_a_loose_point),
+        TEST(landing_on_a_loose_point_is_no_miss),
+        TEST(rays_pass_through_a_collapsed_mesh),
+        TEST(either_input_may_be_empty),
+        TEST(a_direction_of_zero_is_refused),
+        TEST(results_have_the_same_bits_and_survive_running_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
