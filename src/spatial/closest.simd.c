@@ -15,10 +15,27 @@ typedef struct search {
 
     /* Floats see lengths times `scale`, a power of two that keeps the squares that matter in range. */
     float scale, limit;
+
+    /* From afar, floats cannot tell the distances of boxes apart. So nodes are ranked by their excess: how much their
+     * squared distance is above that of the tree's bounds, whose nearest place is the gate. */
+    qn_vec3 gate;
+    qn_vec3 approach; /* twice the scaled way from the point to the gate */
+    float most_excess;
+
     bool rescaled; /* so the walk starts again */
 } search;
 
-/* Sets the limit from the distance. `detail` is the length that floats must still be able to square. */
+QN_INLINE void limit_excess(search *s)
+{
+    /* Room for the rounding of a distance, which for a sliver goes with its size. */
+    const qn_box *b = &s->bvh->bounds;
+    double size = (b->max[0] - b->min[0]) + (b->max[1] - b->min[1]) + (b->max[2] - b->min[2]);
+    double reach = s->distance * (1 + 0x1p-43) + QN_MIN(size * 0x1p-30, s->distance * 0x1p-20);
+    double excess = (reach * reach - qn_squared_distance(s->point, s->gate)) * s->scale * s->scale;
+    s->most_excess = s->limit < INFINITY ? (float)(excess * (1 + 0x1p-19) + 0x1p-100) : INFINITY;
+}
+
+/* Sets the limits from the distance. `detail` is the length that floats must still be able to square. */
 QN_INLINE void tighten(search *s, double detail)
 {
     if ((detail > 0 && detail * s->scale < 0x1p-16) || (s->slot >= 0 && s->distance * s->scale > 0x1p16)) {
@@ -30,6 +47,7 @@ QN_INLINE void tighten(search *s, double detail)
     }
     double limit = s->distance * s->scale;
     s->limit = limit < 0x1p30 ? (float)(limit * (1 + 0x1p-20) + 0x1p-50) : INFINITY;
+    limit_excess(s);
 }
 
 /* Drops the last bits, which are noise, so that faces in one plane tie. */
@@ -90,14 +108,13 @@ QN_INLINE int32_t take_least(qn_f8 *queue, float limit)
     return ((qn_i4)least)[0] & (QN_LANES - 1);
 }
 
-/* From the point to eight boxes, squared. */
-QN_INLINE qn_f8 squared_gaps(const search *s, qn_v8 low, qn_v8 high)
+/* From a place to eight boxes, scaled. */
+QN_INLINE qn_v8 gaps_from(const search *s, qn_vec3 place, qn_v8 low, qn_v8 high)
 {
-    qn_v8 point = qn_v8_splat(s->point);
+    qn_v8 point = qn_v8_splat(place);
     qn_v8 inside = {qn_f8_min(qn_f8_max(point.x, low.x), high.x), qn_f8_min(qn_f8_max(point.y, low.y), high.y),
                     qn_f8_min(qn_f8_max(point.z, low.z), high.z)};
-    qn_v8 gap = qn_v8_scale(qn_v8_sub(inside, point), qn_f8_splat(s->scale));
-    return qn_v8_dot(gap, gap);
+    return qn_v8_scale(qn_v8_sub(inside, point), qn_f8_splat(s->scale));
 }
 
 QN_INLINE qn_v8 corners_of(const search *s, const int32_t *points)
@@ -115,7 +132,8 @@ QN_INLINE void visit_leaf(search *s, qn_link leaf)
     qn_f8 bounds;
     if (bvh->holds_boxes) {
         qn_v8 low = qn_v8_gather(bvh->positions, points, 3), high = qn_v8_gather(bvh->positions, points + 1, 3);
-        bounds = qn_f8_sqrt(squared_gaps(s, low, high));
+        qn_v8 gaps = gaps_from(s, s->point, low, high);
+        bounds = qn_f8_sqrt(qn_v8_dot(gaps, gaps));
     } else {
         /* From afar, the way to a triangle's middle is nearly that to its nearest place, and most leaves end here. */
         qn_triangles8 t = {corners_of(s, points), corners_of(s, points + 1), corners_of(s, points + 2)};
@@ -130,23 +148,25 @@ QN_INLINE void visit_leaf(search *s, qn_link leaf)
         decide(s, slots.begin + lane);
 }
 
-/* Queues a node's branches by their squared distance. */
+/* Queues a node's branches by their excess. No term of it is negative, so floats keep it precise. */
 QN_INLINE qn_f8 open_node(const search *s, int32_t node)
 {
     const qn_bvh *bvh = s->bvh;
     const qn_f8 *low = bvh->boxes[node].planes[0], *high = bvh->boxes[node].planes[1];
-    qn_f8 gaps = squared_gaps(s, (qn_v8){low[0], low[1], low[2]}, (qn_v8){high[0], high[1], high[2]});
+    qn_v8 gaps = gaps_from(s, s->gate, (qn_v8){low[0], low[1], low[2]}, (qn_v8){high[0], high[1], high[2]});
     qn_prefetch_leaves(bvh, node);
-    return queue_of(gaps, ~qn_i8_equal(qn_i8_load(bvh->hierarchy->links + node), qn_i8_splat(0)));
+    return queue_of(qn_v8_dot(gaps, qn_v8_add(gaps, qn_v8_splat(s->approach))),
+                    ~qn_i8_equal(qn_i8_load(bvh->hierarchy->links + node), qn_i8_splat(0)));
 }
 
 static void walk(search *s)
 {
     const qn_links *links = s->bvh->hierarchy->links;
+    s->approach = qn_vec3_scale(qn_vec3_sub(s->gate, s->point), 2 * s->scale);
     qn_f8 queues[QN_TREE_DEPTH], queue = open_node(s, 0);
     int32_t nodes[QN_TREE_DEPTH], node = 0, depth = 0;
     for (s->rescaled = false; !s->rescaled;) {
-        int32_t lane = take_least(&queue, s->limit * s->limit);
+        int32_t lane = take_least(&queue, s->most_excess);
         if (lane < 0) {
             if (depth-- == 0)
                 return;
@@ -188,6 +208,7 @@ void QN_KERNEL(qn_bvh_closest_place)(const qn_bvh *bvh, qn_vec3 point, float max
     bvh = qn_bvh_for_best(bvh, &view);
     /* A little further, for the distances that round to the reach. */
     search s = {.bvh = bvh, .point = point, .distance = reach * (1 + 0x1p-23) + FLT_TRUE_MIN, .slot = -1, .scale = 1};
+    s.gate = clamped(point, qn_vec3_at(bvh->bounds.min), qn_vec3_at(bvh->bounds.max));
     tighten(&s, s.distance);
     do
         walk(&s);

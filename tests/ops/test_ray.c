@@ -98,6 +98,19 @@ static void rays_pass_through_a_collapsed_mesh(void **state)
         assert_true(hit_prim(geo, point) == 299 * 299 && hit_distance(geo, point) == 2);
 }
 
+static void a_far_sheet_lands_straight_below(void **state)
+{
+    const qn_snapshot *above = cook(*state, "grid(rows: 150, columns: 150)");
+    const qn_snapshot *geo =
+        cook(*state, "grid(rows: 150, columns: 150)"
+                     "| ray(grid(rows: 256, columns: 256, center: {0,-1000,0}), mode: \"nearest\")");
+    for (size_t point = 0; point < 151 * 151; point++) {
+        assert_near(position(geo, point)[0], position(above, point)[0], 1e-3);
+        assert_near(position(geo, point)[2], position(above, point)[2], 1e-3);
+        assert_near(hit_distance(geo, (int32_t)point), 1000, 0);
+    }
+}
+
 static void either_input_may_be_empty(void **state)
 {
     assert_int_equal(hit_prim(cook(*state, "box() | ray(box() | delete())"), 0), -1);
@@ -137,17 +150,12 @@ static void results_have_the_same_bits_and_survive_running_out_of_memory(void **
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(points_that_miss_or_are_left_out_stay),
-        TEST(a_limit_of_zero_reaches_only_what_touches),
-        TEST(both_ways_takes_the_nearer_hit),
-        TEST(points_follow_their_normals),
-        TEST(normals_follow_a_sheet_onto_a_slope),
-        TEST(the_nearest_place_may_be_on_a_curve_or_a_loose_point),
-        TEST(landing_on_a_loose_point_is_no_miss),
-        TEST(rays_pass_through_a_collapsed_mesh),
-        TEST(either_input_may_be_empty),
-        TEST(a_direction_of_zero_is_refused),
-        TEST(results_have_the_same_bits_and_survive_running_out_of_memory),
+        TEST(points_that_miss_or_are_left_out_stay), TEST(a_limit_of_zero_reaches_only_what_touches),
+        TEST(both_ways_takes_the_nearer_hit),        TEST(points_follow_their_normals),
+        TEST(normals_follow_a_sheet_onto_a_slope),   TEST(the_nearest_place_may_be_on_a_curve_or_a_loose_point),
+        TEST(landing_on_a_loose_point_is_no_miss),   TEST(rays_pass_through_a_collapsed_mesh),
+        TEST(a_far_sheet_lands_straight_below),      TEST(either_input_may_be_empty),
+        TEST(a_direction_of_zero_is_refused),        TEST(results_have_the_same_bits_and_survive_running_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
