@@ -61,7 +61,7 @@ static void read_drawing(const uint8_t *data, size_t size, drawing *d)
                            .output = data[0] / 5 % 3,
                            .orientation = data[0] / 15 % 3,
                            .delaunay = data[1] & 1,
-                           .neighbours = data[1] >> 1 & 1,
+                           .neighbours = data[1] & 2 && data[0] / 5 % 3 != QN_TESS_BOUNDARY,
                            .max_corners = data[1] & 4 ? 3 + (data[1] >> 3 & 3) : 0,
                            .normal = {0, 0, (float)((data[1] >> 5 & 3) % 3 - 1)}};
     size_t width = style == RAW_FLOATS ? sizeof(float) : 1, step = (size_t)dimensions * width + 1;
