@@ -2,7 +2,8 @@
 
 #include "tess/swept_ring.h"
 
-/* Ears make better shapes, and below this many corners they are not much slower even on a jagged outline. */
+/* Ears avoid slivers, which the sweep does not. From here on they cost over twice as much, and the gap keeps growing.
+ */
 enum { FEWEST_TO_SWEEP = 256 };
 
 size_t qn_cut_scratch_size(int32_t count)

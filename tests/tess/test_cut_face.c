@@ -235,6 +235,73 @@ static void a_comb_of_many_teeth_is_covered_once(void **state)
     assert_near(sum.area, 11 * TEETH - 1, 0);
 }
 
+/* Swaps the last edge of a ring for a saw of enough corners for the sweep. That edge must run from (0, 4) to (0, 0). */
+static void assert_swept(qn_context *ctx, const corner *ring, int32_t count, double area, int32_t empty)
+{
+    enum { TEETH = 256 };
+    corner large[2 * TEETH + 32];
+    memcpy(large, ring, (size_t)count * sizeof *ring);
+    for (int32_t i = 1; i < 2 * TEETH; i++)
+        large[count++] = (corner){(float)-(i % 2), 4 - 2.0F * (float)i / TEETH, 0};
+    tally sum = cut_placed(ctx, large, large, count, "auto");
+    assert_int_equal(sum.flipped, 0);
+    assert_int_equal(sum.empty, empty);
+    assert_near(sum.area, area + 2, 0);
+
+    /* Had the sweep given up, ears would have made the cut. */
+    const qn_snapshot *face = keep(face_of(ctx, large, count));
+    assert_int_not_equal(hash_of(ctx, keep(triangulated(ctx, face, "", "auto"))),
+                         hash_of(ctx, keep(triangulated(ctx, face, "", "ear"))));
+}
+
+static void a_large_face_gives_corners_that_coincide_their_own_triangles(void **state)
+{
+    /* A keyhole, a slit, a pinch, and a corner on the far edge. */
+    assert_swept(*state,
+                 RING({0, 0, 0}, {4, 0, 0}, {3, 1, 0}, {1, 1, 0}, {1, 3, 0}, {3, 3, 0}, {3, 1, 0}, {4, 0, 0}, {4, 4, 0},
+                      {0, 4, 0}),
+                 12, 0);
+    assert_swept(*state, RING({0, 0, 0}, {4, 0, 0}, {2, 2, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}), 16, 0);
+    assert_swept(*state, RING({0, 0, 0}, {2, 2, 0}, {4, 0, 0}, {4, 4, 0}, {2, 2, 0}, {0, 4, 0}), 8, 2);
+    assert_swept(*state, RING({0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {2, 0, 0}, {0, 4, 0}), 8, 1);
+}
+
+static void a_large_face_gives_repeats_and_spikes_empty_triangles(void **state)
+{
+    assert_swept(*state, RING({0, 0, 0}, {0, 0, 0}, {4, 0, 0}, {4, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}), 16, 3);
+    assert_swept(*state, RING({0, 0, 0}, {4, 0, 0}, {6, 1, 0}, {6, 3, 0}, {6, 1, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}),
+                 16, 4);
+}
+
+static void large_rings_that_touch_themselves_are_covered_once(void **state)
+{
+    uint64_t seed = 4;
+    for (int32_t round = 0; round < 1000; round++) {
+        corner ring[MOST_CORNERS];
+        int32_t count = grow_ring(&seed, 3 + round % 20, ring), repeats = MOST_CORNERS - count;
+        while (count < MOST_CORNERS) {
+            int32_t at = random_below(&seed, count);
+            insert_corner(ring, &count, at, ring[at]);
+        }
+        tally sum = cut_anywhere(*state, &seed, ring, count);
+        assert_int_equal(sum.flipped, 0);
+        assert_true(sum.empty >= repeats);
+    }
+}
+
+static void a_jagged_star_is_covered_once_and_stays_closed_when_it_crosses_itself(void **state)
+{
+    static corner star[20000];
+    uint64_t seed = 5;
+    for (int32_t i = 0; i < COUNT_OF(star); i++) {
+        double radius = random_between(&seed, 1, 5), angle = 6.28 * i / COUNT_OF(star);
+        star[i] = (corner){(float)(radius * cos(angle)), (float)(radius * sin(angle)), 0};
+    }
+    assert_true(cut_placed(*state, star, star, COUNT_OF(star), "auto").smallest > 0);
+    star[5] = (corner){1, 9, 0};
+    assert_true(cut_placed(*state, star, star, COUNT_OF(star), "auto").flipped > 0);
+}
+
 static void a_deadline_stops_the_work_inside_a_face(void **state)
 {
     static corner scribble[200000];
@@ -263,6 +330,10 @@ int main(void)
         TEST(rings_that_touch_themselves_are_covered_once),
         TEST(repeats_and_folded_spikes_flip_no_triangle),
         TEST(a_comb_of_many_teeth_is_covered_once),
+        TEST(a_large_face_gives_corners_that_coincide_their_own_triangles),
+        TEST(a_large_face_gives_repeats_and_spikes_empty_triangles),
+        TEST(large_rings_that_touch_themselves_are_covered_once),
+        TEST(a_jagged_star_is_covered_once_and_stays_closed_when_it_crosses_itself),
         TEST(a_deadline_stops_the_work_inside_a_face),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
