@@ -32,8 +32,8 @@ static size_t fixed_size(size_t count)
 size_t qn_swept_ring_scratch_size(int32_t count)
 {
     size_t sorting = qn_sort_points_scratch_size(count), sweeping = qn_sweep_scratch_size(count, count);
-    size_t dealing = (9 * (size_t)count + 2) * sizeof(int32_t);
-    return fixed_size((size_t)count) + QN_MAX(QN_MAX(sorting, sweeping), dealing);
+    size_t dealing = (15 * (size_t)count + 2) * sizeof(int32_t), clipping = qn_ears_scratch_size(count);
+    return fixed_size((size_t)count) + QN_MAX(QN_MAX(sorting, sweeping), QN_MAX(dealing, clipping));
 }
 
 static swept_ring make_graph(const qn_point2 *ring, int32_t count, void *scratch, qn_simd simd)
@@ -128,10 +128,29 @@ static bool take_ear(const dealer *d, int32_t a, int32_t b, int32_t c)
     return !third && (a < b) == (c < b) && qn_orient2d(points[a], points[b], points[c]) == 0 && !third_point(d, b, c);
 }
 
+/* Where a corner touches an edge from outside, the sweep splits that edge, and the triangles there fit no ear. They are
+ * all that is left by now, with those between such places, so plain ear clipping is quick. */
+static bool clip_the_rest(const dealer *d, int32_t first, int32_t count, qn_pace *pace, int32_t *triangles)
+{
+    const swept_ring *s = d->ring;
+    qn_point2 *rest = (qn_point2 *)s->graph.edges;
+    int32_t *corners = s->made.corners;
+    for (int32_t i = 0, corner = first; i < count; i++, corner = d->next[corner]) {
+        corners[i] = corner;
+        rest[i] = s->graph.points[s->places[corner]];
+    }
+    qn_clip_ears(rest, count, s->spare, pace, triangles);
+    for (int32_t triangle = 0; triangle < count - 2; triangle++, triangles += 3) {
+        if (qn_orient2d(rest[triangles[0]], rest[triangles[1]], rest[triangles[2]]) < 0)
+            return false;
+        for (int32_t i = 0; i < 3; i++)
+            triangles[i] = corners[triangles[i]];
+    }
+    return true;
+}
+
 static bool deal_triangles(const swept_ring *s, qn_pace *pace, int32_t *triangles)
 {
-    if (s->made.count > s->count - 2)
-        return false;
     const dealer d = start_dealer(s);
     int32_t left = s->count - 2, tip = 0;
 
@@ -150,7 +169,7 @@ static bool deal_triangles(const swept_ring *s, qn_pace *pace, int32_t *triangle
         tip = previous;
         left--;
     }
-    return left == 0;
+    return left == 0 || clip_the_rest(&d, tip, left + 2, pace, triangles);
 }
 
 bool qn_cut_by_sweep(const qn_point2 *ring, int32_t count, void *scratch, qn_pace *pace, int32_t *triangles)

@@ -174,6 +174,35 @@ static void sweep_mode_sees_crossings_at_corners(void **state)
         8, 0);
 }
 
+/* Three faces of six corners on a coarse grid, where most things coincide, and two loose points. */
+static qn_snapshot *random_faces(qn_context *ctx, uint64_t *seed)
+{
+    float positions[20][3] = {0};
+    int32_t points[18];
+    for (int32_t i = 0; i < 40; i++)
+        positions[i / 2][i % 2] = (float)random_below(seed, 5);
+    for (int32_t i = 0; i < 18; i++)
+        points[i] = i;
+    qn_snapshot *geo;
+    assert_ok(ctx,
+              qn_snapshot_create(ctx, &(qn_mesh){positions[0], (int32_t[]){0, 6, 12, 18}, points, NULL, 20, 3}, &geo));
+    assert_ok(ctx, qn_run_group(ctx, &geo, &(qn_group_params){.name = "e", .domain = "edge"}));
+    return geo;
+}
+
+static void a_group_of_all_edges_takes_in_the_whole_boundary(void **state)
+{
+    uint64_t seed = 1;
+    const char *const rules[] = {"odd", "nonzero", "positive", "negative", "abs_geq_two"};
+    for (int32_t round = 0; round < 2000; round++) {
+        qn_snapshot *geo = random_faces(*state, &seed);
+        assert_ok(*state, qn_run_tessellate(*state, &geo,
+                                            &(qn_tessellate_params){.rule = rules[round % 5], .output = "boundary"}));
+        assert_int_equal(members_of(geo, QN_EDGE, "e"), qn_snapshot_count(geo, QN_VERTEX));
+        qn_snapshot_release(geo);
+    }
+}
+
 static const char busy[] =
     "g = grid(rows: 9, columns: 9) | normals() | group(name: \"e\", domain: \"edge\", pattern: \"@P.x>0\")\n"
     "a = merge(g, g | transform(rotate: {0, 20, 0})) | tessellate()\n"
@@ -225,6 +254,7 @@ int main(void)
         TEST(sweep_mode_cuts_simple_faces_as_auto_does),
         TEST(sweep_mode_resolves_each_selected_face_alone),
         TEST(sweep_mode_sees_crossings_at_corners),
+        TEST(a_group_of_all_edges_takes_in_the_whole_boundary),
         TEST(results_have_the_same_bits_everywhere),
         TEST(running_out_of_memory_is_survived),
     };

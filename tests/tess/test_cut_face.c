@@ -266,6 +266,14 @@ static void a_large_face_gives_corners_that_coincide_their_own_triangles(void **
     assert_swept(*state, RING({0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {2, 0, 0}, {0, 4, 0}), 8, 1);
 }
 
+static void a_large_face_keeps_an_edge_whole_that_a_corner_touches_from_outside(void **state)
+{
+    assert_swept(*state,
+                 RING({0, 0, 0}, {6, 0, 0}, {6, 1, 0}, {2, 1, 0}, {2, 3, 0}, {3, 3, 0}, {4, 1, 0}, {5, 3, 0}, {5, 4, 0},
+                      {0, 4, 0}),
+                 17, 0);
+}
+
 static void a_large_face_gives_repeats_and_spikes_empty_triangles(void **state)
 {
     assert_swept(*state, RING({0, 0, 0}, {0, 0, 0}, {4, 0, 0}, {4, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}), 16, 3);
@@ -298,7 +306,8 @@ static void a_jagged_star_is_covered_once_and_stays_closed_when_it_crosses_itsel
         star[i] = (corner){(float)(radius * cos(angle)), (float)(radius * sin(angle)), 0};
     }
     assert_true(cut_placed(*state, star, star, COUNT_OF(star), "auto").smallest > 0);
-    star[5] = (corner){1, 9, 0};
+    star[5] = (corner){1, -9, 0};
+    star[6] = (corner){-9, 1, 0};
     assert_true(cut_placed(*state, star, star, COUNT_OF(star), "auto").flipped > 0);
 }
 
@@ -331,6 +340,7 @@ int main(void)
         TEST(repeats_and_folded_spikes_flip_no_triangle),
         TEST(a_comb_of_many_teeth_is_covered_once),
         TEST(a_large_face_gives_corners_that_coincide_their_own_triangles),
+        TEST(a_large_face_keeps_an_edge_whole_that_a_corner_touches_from_outside),
         TEST(a_large_face_gives_repeats_and_spikes_empty_triangles),
         TEST(large_rings_that_touch_themselves_are_covered_once),
         TEST(a_jagged_star_is_covered_once_and_stays_closed_when_it_crosses_itself),
