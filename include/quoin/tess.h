@@ -21,6 +21,8 @@ enum { QN_WINDING_ODD, QN_WINDING_NONZERO, QN_WINDING_POSITIVE, QN_WINDING_NEGAT
 typedef uint32_t qn_orientation;
 enum { QN_AS_GIVEN, QN_COUNTER_CLOCKWISE, QN_CLOCKWISE };
 
+/* Triangles and convex polygons keep every edge of the contours that is inside, and every point, so a corner may be
+ * straight. Convex polygons are few, but not the fewest. No loop of a boundary visits a point twice. */
 typedef uint32_t qn_tess_output;
 enum {
     QN_TESS_TRIANGLES,
@@ -28,6 +30,8 @@ enum {
     QN_TESS_BOUNDARY, /* outlines run counter-clockwise and holes clockwise; they may touch, but never cross */
 };
 
+/* All but plain triangles take at most 2^27 points, crossings included. Contours in 3D are Delaunay as seen along the
+ * axis that is nearest to their normal. */
 typedef struct qn_tess_def {
     qn_winding_rule rule;
     qn_orientation orientation; /* turns each contour that way first, judged by its area */
