@@ -22,6 +22,11 @@ static const char spatial_graph[] =
     "0.035)\n"
     "merge(seeds, sheet)";
 
+static const char contour_graph[] =
+    "disc = sphere(rows: 40, columns: 50) | delete(group: \"@N.y<0.3\") | transform(rotate: {5, 7, 0})\n"
+    "merge(disc, disc | transform(translate: 0.21, rotate: {0, 33, 0}))\n"
+    "| tessellate(rule: \"nonzero\", delaunay: true)";
+
 static uint64_t hash_of_graph(qn_context *ctx, const char *text)
 {
     qn_snapshot *geo;
@@ -39,6 +44,11 @@ static uint64_t cook_hash(qn_context *ctx)
 static uint64_t spatial_hash(qn_context *ctx)
 {
     return hash_of_graph(ctx, spatial_graph);
+}
+
+static uint64_t contour_hash(qn_context *ctx)
+{
+    return hash_of_graph(ctx, contour_graph);
 }
 
 static const char *fold_bytes(void *user, const void *data, size_t size)
@@ -72,6 +82,12 @@ static void the_spatial_operators_have_one_hash(void **state)
     assert_int_equal(spatial_hash(*state), 0x1ddd0206882f2f8bU);
 }
 
+static void rounded_crossings_have_one_hash(void **state)
+{
+    assert_same_bits(contour_hash);
+    assert_int_equal(contour_hash(*state), 0xc9c1e6c58dfd884cU);
+}
+
 static void its_files_have_the_same_bytes(void **state)
 {
     (void)state;
@@ -84,6 +100,7 @@ int main(void)
         TEST(a_graph_has_one_hash),
         TEST(its_files_have_the_same_bytes),
         TEST(the_spatial_operators_have_one_hash),
+        TEST(rounded_crossings_have_one_hash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
