@@ -90,8 +90,3 @@ static inline bool qn_bakes_loose_points(const qn_vertex_format *format, const q
 {
     return format->loose_points || topology->prim_count == 0;
 }
-
-static inline bool qn_part_is_key(const qn_part *part)
-{
-    return part->stamp.domain == QN_VERTEX || part->stamp.domain == QN_PRIM;
-}

@@ -31,6 +31,11 @@ static inline int32_t qn_digit_value(char c)
     return qn_lower(c) >= 'a' && qn_lower(c) <= 'f' ? qn_lower(c) - 'a' + 10 : INT8_MAX;
 }
 
+static inline bool qn_starts_with(const char *text, size_t size, const char *prefix)
+{
+    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* Whether all of `text` matches `wildcard`, in which `*` is any run, `?` any one character and `[a-c]` one of a set. */
 bool qn_wildcard_match(const char *wildcard, const char *text);
 

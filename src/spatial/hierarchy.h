@@ -30,6 +30,12 @@ static inline qn_range qn_leaf_slots(qn_link leaf)
     return (qn_range){(int32_t)begin, (int32_t)(begin + bits % QN_LEAF_ITEMS + 1)};
 }
 
+/* A bit for each slot of a leaf. */
+QN_INLINE uint32_t qn_slot_bits(qn_range slots)
+{
+    return (1U << (slots.end - slots.begin)) - 1;
+}
+
 /* A block, as are its arrays. There is always a root, and children come after their parent. The nodes of the trunk
  * come first, and then those of each bough: a subtree that is one thread's share of work. */
 typedef struct qn_hierarchy {

@@ -47,8 +47,3 @@ QN_INLINE qn_v8 qn_kd_points(const qn_kd_tree *tree, int32_t slot)
 {
     return (qn_v8){qn_f8_load(tree->x + slot), qn_f8_load(tree->y + slot), qn_f8_load(tree->z + slot)};
 }
-
-QN_INLINE uint32_t qn_kd_leaf_lanes(qn_range slots)
-{
-    return (1U << (slots.end - slots.begin)) - 1;
-}

@@ -80,7 +80,7 @@ QN_INLINE void add_in_order(search *s, qn_neighbour entry)
 QN_INLINE void search_leaf(search *s, qn_range slots)
 {
     qn_kd_squares squares = qn_kd_eight_squares(qn_kd_points(s->tree, slots.begin), s->place);
-    for (uint32_t near = qn_kd_within(squares, s->limit) & qn_kd_leaf_lanes(slots); near; near &= near - 1) {
+    for (uint32_t near = qn_kd_within(squares, s->limit) & qn_slot_bits(slots); near; near &= near - 1) {
         int32_t lane = __builtin_ctz(near), slot = slots.begin + lane;
         if (!can_improve(s, squares.lane[lane], s->tree->numbers[slot]))
             continue;

@@ -28,7 +28,7 @@ QN_INLINE void test_leaves(const qn_kd_tree *tree, const region *r, const qn_lin
     int32_t numbers[(MOST_LISTED + QN_BRANCHES) * QN_LEAF_ITEMS], found = 0;
     for (int32_t i = 0; i < count; i++) {
         qn_range slots = qn_leaf_slots(leaves[i]);
-        uint32_t inside = holds(r, qn_kd_points(tree, slots.begin)) & qn_kd_leaf_lanes(slots);
+        uint32_t inside = holds(r, qn_kd_points(tree, slots.begin)) & qn_slot_bits(slots);
         found += qn_i8_store_chosen(numbers + found, qn_i8_load(tree->numbers + slots.begin), inside);
     }
     for (int32_t i = 0; i < found; i++)

@@ -19,12 +19,6 @@ QN_INLINE qn_box4 qn_slot_bounds(const qn_bvh *bvh, int32_t slot)
     return qn_triangle_box(bvh->positions, qn_slot_points(bvh, slot));
 }
 
-/* A bit for each slot of a leaf. */
-QN_INLINE uint32_t qn_slot_bits(qn_range slots)
-{
-    return (1U << (slots.end - slots.begin)) - 1;
-}
-
 /* A bit for each triangle of a leaf that is worth an exact test. */
 QN_INLINE uint32_t qn_leaf_suspects(const qn_bvh *bvh, const qn_ray_frame *frame, qn_range slots)
 {

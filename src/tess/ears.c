@@ -5,6 +5,7 @@
  * clockwise, and all the care here goes into never taking an ear that would force one later. */
 #include "tess/ears.h"
 
+#include "base/crossing.h"
 #include "tess/corner_tree.h"
 #include "tess/projection.h"
 
@@ -159,15 +160,10 @@ static bool doubles_back(const qn_point2 path[3])
     return (path[0].x < path[1].x) == (path[2].x < path[1].x) && (path[0].y < path[1].y) == (path[2].y < path[1].y);
 }
 
-static bool edges_cross(qn_point2 a, qn_point2 b, qn_point2 c, qn_point2 d)
-{
-    return qn_orient2d(a, b, c) * qn_orient2d(a, b, d) < 0 && qn_orient2d(c, d, a) * qn_orient2d(c, d, b) < 0;
-}
-
 static bool may_clip(clipper *c, int32_t tip)
 {
     const qn_point2 ear[3] = {point_before(c, tip), c->points[tip], point_after(c, tip)};
-    if (c->stage >= TWISTS && edges_cross(ear[0], ear[1], ear[2], point_after(c, c->corners[tip].next)))
+    if (c->stage >= TWISTS && qn_segments_cross(ear[0], ear[1], ear[2], point_after(c, c->corners[tip].next)))
         return true;
     int32_t turn = qn_orient2d(ear[0], ear[1], ear[2]);
     if (turn == 0)

@@ -1,21 +1,18 @@
 /* Reads OBJ: cuts the text, runs the two passes, and turns the lists that corners index into attributes. */
 #include "geo/normals.h"
+
+#include "base/text.h"
 #include "io/format.h"
 #include "io/obj/reader.h"
 
 enum { PIECE_SIZE = 128 << 10 };
 
-static bool starts_with(const char *text, size_t size, const char *mark)
-{
-    return size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
-}
-
 static qn_status find_text(qn_obj_reader *reader, const char *data, size_t size)
 {
     bool ascii_in_pairs = size >= 4 && !data[0] != !data[1] && !data[0] == !data[2] && !data[1] == !data[3];
-    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff") || ascii_in_pairs)
+    if (qn_starts_with(data, size, "\xff\xfe") || qn_starts_with(data, size, "\xfe\xff") || ascii_in_pairs)
         return qn_fail(reader->ctx, QN_ERROR_SYNTAX, "the text is in UTF-16; save it as UTF-8");
-    reader->text = data + (starts_with(data, size, "\xef\xbb\xbf") ? 3 : 0);
+    reader->text = data + (qn_starts_with(data, size, "\xef\xbb\xbf") ? 3 : 0);
     reader->end = data + size;
     return QN_OK;
 }
