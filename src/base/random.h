@@ -17,6 +17,12 @@ static inline uint64_t qn_next_random(uint64_t *state)
     return qn_mix64(*state += 0x9e3779b97f4a7c15U);
 }
 
+/* The number of sample `i` among `count` things: by the golden ratio, which falls in step with no grid. */
+static inline int32_t qn_spread_sample(int32_t i, int32_t count)
+{
+    return (int32_t)((uint64_t)((uint32_t)i * 0x9e3779b9U) * (uint32_t)count >> 32);
+}
+
 /* Counter-based numbers: a key names a sequence, and any member of it can be had alone, on any thread. Each use of one
  * seed takes a stream of its own. */
 static inline uint64_t qn_random_key(int32_t seed, int32_t stream)

@@ -265,6 +265,14 @@ QN_INLINE qn_f8 qn_f8_max(qn_f8 a, qn_f8 b)
                                                              qn_f4_max(qn_f8_high(a), qn_f8_high(b))));
 }
 
+/* The least of the eight, in every lane. */
+QN_INLINE qn_f4 qn_f8_least(qn_f8 v)
+{
+    qn_f4 least = qn_f4_min(qn_f8_low(v), qn_f8_high(v));
+    least = qn_f4_min(least, __builtin_shufflevector(least, least, 2, 3, 0, 1));
+    return qn_f4_min(least, __builtin_shufflevector(least, least, 1, 0, 3, 2));
+}
+
 /* For positive numbers, which order like integers: more of a processor's units can compare those. */
 QN_INLINE qn_f8 qn_f8_min_positive(qn_f8 a, qn_f8 b)
 {

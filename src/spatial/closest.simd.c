@@ -8,6 +8,7 @@
 
 typedef struct search {
     const qn_bvh *bvh;
+    const qn_node_discs *discs; /* may be null */
     qn_vec3 point;
     double distance; /* until there is a slot, the limit */
     double weights[3];
@@ -20,9 +21,11 @@ typedef struct search {
     /* From afar, floats cannot tell the distances of boxes apart. So nodes are ranked by their excess: how much their
      * squared distance is above that of the tree's bounds, whose nearest place is the gate. */
     qn_vec3 gate;
-    qn_vec3 approach; /* twice the scaled way from the point to the gate */
+    qn_vec3 approach;       /* twice the scaled way from the point to the gate */
+    float squared_approach; /* that way's scaled length squared, rounded up */
     float most_excess;
 
+    int32_t steps; /* nodes and leaves visited */
     bool rescaled; /* so the walk starts again */
 } search;
 
@@ -102,9 +105,7 @@ QN_INLINE qn_f8 queue_of(qn_f8 lengths, qn_i8 used)
 /* The lane of the least, or -1 if that is not under `limit`. */
 QN_INLINE int32_t take_least(qn_f8 *queue, float limit)
 {
-    qn_f4 least = qn_f4_min(qn_f8_low(*queue), qn_f8_high(*queue));
-    least = qn_f4_min(least, __builtin_shufflevector(least, least, 2, 3, 0, 1));
-    least = qn_f4_min(least, __builtin_shufflevector(least, least, 1, 0, 3, 2));
+    qn_f4 least = qn_f8_least(*queue);
     if (!(least[0] < limit))
         return -1;
     *queue = qn_f8_select(qn_f8_equal(*queue, qn_f8_join(least, least)), qn_f8_splat(INFINITY), *queue);
@@ -158,14 +159,19 @@ QN_INLINE qn_f8 open_node(const search *s, int32_t node)
     const qn_f8 *low = bvh->boxes[node].planes[0], *high = bvh->boxes[node].planes[1];
     qn_v8 gaps = gaps_from(s, s->gate, (qn_v8){low[0], low[1], low[2]}, (qn_v8){high[0], high[1], high[2]});
     qn_prefetch_leaves(bvh, node);
-    return queue_of(qn_v8_dot(gaps, qn_v8_add(gaps, qn_v8_splat(s->approach))),
-                    ~qn_i8_equal(qn_i8_load(bvh->hierarchy->links + node), qn_i8_splat(0)));
+    qn_f8 excess = qn_v8_dot(gaps, qn_v8_add(gaps, qn_v8_splat(s->approach)));
+    if (s->discs) {
+        qn_f8 squares = qn_squared_gaps_to_discs(&s->discs[node], &bvh->boxes[node], s->point, s->scale);
+        excess = qn_f8_max(squares - s->squared_approach, excess);
+    }
+    return queue_of(excess, ~qn_i8_equal(qn_i8_load(bvh->hierarchy->links + node), qn_i8_splat(0)));
 }
 
 static void walk(search *s)
 {
     const qn_links *links = s->bvh->hierarchy->links;
     s->approach = qn_vec3_scale(qn_vec3_sub(s->gate, s->point), 2 * s->scale);
+    s->squared_approach = qn_vec3_dot(s->approach, s->approach) * 0x1.00001p-2F;
     qn_f8 queues[QN_TREE_DEPTH], queue = open_node(s, 0);
     int32_t nodes[QN_TREE_DEPTH], node = 0, depth = 0;
     for (s->rescaled = false; !s->rescaled;) {
@@ -178,6 +184,7 @@ static void walk(search *s)
             continue;
         }
         qn_link link = links[node].to[lane];
+        s->steps++;
         if (link < 0) {
             visit_leaf(s, link);
         } else {
@@ -204,20 +211,25 @@ static void describe(const search *s, qn_hit *hit)
         qn_bvh_prim(bvh, bvh->hierarchy->items[s->slot]), (float)s->distance, {p.x, p.y, p.z}, {-1, -1, -1}, {0}};
 }
 
-void QN_KERNEL(qn_bvh_closest_place)(const qn_bvh *bvh, qn_vec3 point, float max_distance, int32_t left_out,
-                                     qn_hit *hit)
+void QN_KERNEL(qn_bvh_closest_place)(qn_closest_series *series, qn_vec3 point, float max_distance, qn_hit *hit)
 {
     float reach = qn_reach_of(max_distance);
     qn_bvh view;
-    bvh = left_out < 0 ? qn_bvh_for_best(bvh, &view) : bvh;
+    const qn_bvh *bvh = series->left_out < 0 ? qn_bvh_for_best(series->bvh, &view) : series->bvh;
     /* A little further, for the distances that round to the reach. */
     search s = {.bvh = bvh, .point = point, .distance = reach * (1 + 0x1p-23) + FLT_TRUE_MIN, .slot = -1, .scale = 1};
-    s.left_out = left_out;
+    s.discs = series->discs;
+    s.left_out = series->left_out;
     s.gate = clamped(point, qn_vec3_at(bvh->bounds.min), qn_vec3_at(bvh->bounds.max));
     tighten(&s, s.distance);
+    /* After a short move the last answer is a good guess, and spares the branches that only seem near. */
+    if (qn_squared_distance(point, series->last.point) < series->last.distance * series->last.distance)
+        decide(&s, series->last.slot);
     do
         walk(&s);
     while (s.rescaled);
+    series->steps += s.steps;
+    series->last = (qn_last_answer){point, s.slot, s.slot < 0 ? 0 : s.distance};
     s.slot = (float)s.distance <= reach ? s.slot : -1;
     describe(&s, hit);
 }

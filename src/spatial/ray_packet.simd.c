@@ -80,9 +80,7 @@ QN_INLINE float extreme(const per_ray *values, float sign)
 #pragma GCC unroll 8
     for (int32_t group = 1; group < GROUPS; group++)
         eight = qn_f8_max(eight, values->groups[group] * sign);
-    qn_f4 four = qn_f4_max(qn_f8_low(eight), qn_f8_high(eight));
-    four = qn_f4_max(four, __builtin_shufflevector(four, four, 2, 3, 0, 1));
-    return QN_MAX(four[0], four[1]) * sign;
+    return qn_f8_least(-eight)[0] * -sign;
 }
 
 QN_INLINE float range_of(const per_ray *values)

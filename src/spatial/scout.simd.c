@@ -21,10 +21,7 @@ QN_INLINE int32_t nearest_branch(qn_v8 low, qn_v8 high, qn_vec3 place)
                  qn_f8_max(qn_f8_max(below.z, above.z), none)};
     qn_f8 squares = qn_f8_min(qn_v8_dot(gap, gap), qn_f8_splat(FLT_MAX));
     qn_f8 keys = (qn_f8)(((qn_i8)(squares + FLT_MIN) & -QN_LANES) | (qn_i8){0, 1, 2, 3, 4, 5, 6, 7});
-    qn_f4 least = qn_f4_min(qn_f8_low(keys), qn_f8_high(keys));
-    least = qn_f4_min(least, __builtin_shufflevector(least, least, 2, 3, 0, 1));
-    least = qn_f4_min(least, __builtin_shufflevector(least, least, 1, 0, 3, 2));
-    return ((qn_i4)least)[0] & (QN_LANES - 1);
+    return ((qn_i4)qn_f8_least(keys))[0] & (QN_LANES - 1);
 }
 
 QN_INLINE qn_link step_in_kd_tree(const qn_kd_tree *tree, qn_link from, qn_vec3 place)

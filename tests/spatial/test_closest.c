@@ -237,6 +237,38 @@ static void a_batch_equals_single_queries_on_a_tree_of_another_shape(void **stat
     }
 }
 
+/* Batches that are far from a curved or slanting surface get bounds of their own, which single queries do not. */
+static void a_batch_from_afar_equals_single_queries(void **state)
+{
+    enum { COUNT = 2500 };
+    static const struct {
+        const char *graph;
+        float middle, size;
+    } cases[] = {
+        {"sphere(rows: 50, columns: 100)", 0, 0.05F},
+        {"sphere(rows: 50, columns: 100) | reverse(group: \"@P.x>0\") | transform(scale: 1e12)", 0, 1e11F},
+        {"sphere(rows: 50, columns: 100) | transform(scale: 1e-14)", 0, 1e-15F},
+        {"sphere(rows: 50, columns: 100) | transform(scale: 1e-22)", 0, 1e-23F},
+        {"sphere(rows: 50, columns: 100) | transform(translate: 3000)", 3000, 0.1F},
+        {"torus(rows: 60, columns: 90) | transform(rotate: {20, 30, 40})", 0, 0.2F},
+        {"tube(rows: 60, columns: 90) | transform(rotate: {45, 0, 0})", 0, 0.01F},
+        {"grid(size: 1, rows: 70, columns: 70) | transform(rotate: {35, 0, 45})", 0, 1},
+        {"circle(segments: 6000, closed: false) | transform(rotate: {35, 0, 45})", 0, 0.01F},
+    };
+    uint64_t seed = 1;
+    for (int32_t k = 0; k < COUNT_OF(cases); k++) {
+        const qn_bvh *bvh = cooked_tree(*state, cases[k].graph);
+        for (int32_t i = 0; i < 3 * COUNT; i++)
+            places[i / 3][i % 3] = cases[k].middle + cases[k].size * random_between(&seed, -1, 1);
+        places[7][0] = 1e30F, places[14][1] = 1e19F, places[21][2] = 1e6F * cases[k].size;
+        assert_ok(*state, qn_bvh_closest_many(*state, bvh, places[0], COUNT, 0, answers));
+        for (int32_t i = 0; i < COUNT; i += 7) {
+            qn_hit single = closest(bvh, places[i][0], places[i][1], places[i][2], 0);
+            assert_memory_equal(&answers[i], &single, sizeof single);
+        }
+    }
+}
+
 static void a_pile_of_faces_in_one_place_is_one_face(void **state)
 {
     const qn_bvh *bvh =
@@ -285,6 +317,7 @@ int main(void)
         TEST(bad_questions_are_refused),
         TEST(the_tree_equals_brute_force),
         TEST(a_batch_equals_single_queries_on_a_tree_of_another_shape),
+        TEST(a_batch_from_afar_equals_single_queries),
         TEST(a_pile_of_faces_in_one_place_is_one_face),
         TEST(answers_have_the_same_bits_everywhere),
         TEST(a_warm_batch_allocates_nothing),

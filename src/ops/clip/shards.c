@@ -3,6 +3,7 @@
  * leaves no trace in them. */
 #include "ops/clip/shards.h"
 
+#include "base/random.h"
 #include "base/sort.h"
 #include "geo/merge.h"
 #include "ops/clip/section.h"
@@ -88,9 +89,8 @@ static int32_t list_planes(const level_job *job, qn_range set, qn_plane planes[M
 static qn_plane *best_plane(const qn_snapshot *part, qn_plane *planes, int32_t count)
 {
     qn_dvec3 samples[SAMPLES];
-    for (uint32_t i = 0; i < SAMPLES; i++) /* by the golden ratio, which no rows of a mesh fall in step with */
-        samples[i] =
-            qn_dvec3_of(qn_positions(part)[(uint64_t)(i * 0x9e3779b9U) * (uint32_t)part->topology->point_count >> 32]);
+    for (int32_t i = 0; i < SAMPLES; i++)
+        samples[i] = qn_dvec3_of(qn_positions(part)[qn_spread_sample(i, part->topology->point_count)]);
     qn_plane *best = NULL;
     for (int32_t i = 0, most = SAMPLES / 4; i < count; i++) {
         int32_t lost = 0;

@@ -3,6 +3,7 @@
 #include "ops/hull/hull.h"
 
 #include "base/numbering.h"
+#include "base/random.h"
 #include "geo/bounds.h"
 #include "tess/projection.h"
 
@@ -33,8 +34,8 @@ static qn_status make_sieve(qn_context *ctx, const cloud *c, qn_hull_sieve *siev
     qn_vec3 *sample;
     int32_t span[4];
     QN_SCRATCH(ctx, sample, SAMPLES);
-    for (int32_t i = 0; i < SAMPLES; i++) /* by the golden ratio, which falls in step with no grid */
-        sample[i] = sieve->points[(uint64_t)((uint32_t)i * 0x9e3779b9U) * (uint32_t)c->count >> 32];
+    for (int32_t i = 0; i < SAMPLES; i++)
+        sample[i] = sieve->points[qn_spread_sample(i, c->count)];
     if (c->size > FLT_MAX / 4 || qn_hull_span(sample, SAMPLES, c->noise, span) < 4)
         return QN_OK;
     OWNED_HULL hull = {.points = sample, .point_count = SAMPLES, .size = c->size};

@@ -102,12 +102,13 @@ static qn_status find_closest(qn_machine *m, qn_call *call, const qn_target *tar
         places[i] = qn_get_vector(call, ORIGIN, party.lanes[i]);
     if (bvh && party.count > 0)
         QN_PICK(bvh->simd, qn_bvh_scout)(bvh, places, party.count);
+    qn_closest_series series = {bvh, .left_out = target->left_out};
     for (int32_t i = 0; i < party.count; i++) {
         float reach = qn_floats(call, REACH)[party.lanes[i]];
         qn_hit hit = miss;
         if (bvh && reach >= 0 && qn_vec3_is_finite(places[i])) {
             QN_PICK(bvh->simd, qn_bvh_closest_place)
-            (bvh, places[i], QN_MAX(reach, FLT_TRUE_MIN), target->left_out, &hit);
+            (&series, places[i], QN_MAX(reach, FLT_TRUE_MIN), &hit);
             /* One query can be long: from the middle of a sphere it looks at all of it. */
             qn_spend(m, PER_SEARCH + bvh->hierarchy->item_count / 256);
         }
