@@ -207,6 +207,31 @@ qn_status qn_weld(qn_context *ctx, const qn_snapshot *source, const qn_weld_def 
     return QN_OK;
 }
 
+qn_status qn_weld_into(qn_context *ctx, const int32_t *targets, qn_snapshot **geo)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    welding w = {.source = *geo};
+    int32_t count = (*geo)->topology->point_count;
+    QN_SCRATCH(ctx, w.clusters.numbers, count);
+    QN_SCRATCH(ctx, w.clusters.survivors, count);
+    for (int32_t point = 0; point < count; point++) {
+        if (targets[point] < 0 || targets[point] == point) {
+            w.clusters.numbers[point] = w.clusters.count;
+            w.clusters.survivors[w.clusters.count++] = point;
+        }
+    }
+    for (int32_t point = 0; point < count; point++)
+        if (targets[point] >= 0)
+            w.clusters.numbers[point] = w.clusters.numbers[targets[point]];
+
+    QN_OWNED qn_snapshot *made = NULL;
+    QN_TRY(qn_snapshot_copy(ctx, *geo, &made));
+    QN_TRY(join_points(ctx, &w, made));
+    QN_TRY(drop_collapsed(ctx, &w, NULL, &made));
+    QN_REPLACE(*geo, QN_TAKE(made));
+    return QN_OK;
+}
+
 static bool parts_agree(const qn_clusters *clusters, const qn_column *values)
 {
     for (int32_t i = 0; i < values->count; i++) {

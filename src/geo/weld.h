@@ -14,6 +14,10 @@ typedef struct qn_weld_def {
  * that they leave unused. Fails if a position is not finite. */
 qn_status qn_weld(qn_context *ctx, const qn_snapshot *source, const qn_weld_def *def, qn_snapshot **geo);
 
+/* Replaces *geo with one in which each point has joined its target, and what collapsed has gone. A target is -1 or the
+ * point itself for one that survives. Survivors stay where they are, and `N` is not made again. */
+qn_status qn_weld_into(qn_context *ctx, const int32_t *targets, qn_snapshot **geo);
+
 /* Joins the points in a mask, or all if that is null, whose positions are equal. Every vertex and primitive stays, and
  * a point attribute moves to the vertices if its values differed. It also stays on points if some are loose. */
 qn_status qn_weld_losslessly(qn_context *ctx, const qn_snapshot *source, const uint8_t *selected, qn_snapshot **geo);

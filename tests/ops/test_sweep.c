@@ -102,6 +102,71 @@ static void repeats_and_reversals_are_survived(void **state)
     assert_true(is_closed(geo) && volume_of(geo) > 0);
 }
 
+/* Seen from above, and in the texture. A quad may be concave, but one of its diagonals must cut it well. */
+static int32_t turned_faces_of(qn_context *ctx, const char *graph)
+{
+    char text[2048];
+    (void)snprintf(text, sizeof text,
+                   "%s | wrangle(over: \"prim\", code: \"\"\"int vs[] = primvertices(0, @primnum); vector p[], t[];"
+                   "for (int i = 0; i < 5; i++) { int v = vs[i %% len(vs)];"
+                   "push(p, vector(point(0, 'P', vertexpoint(0, v)))); push(t, vector(vertex(0, 'uv', v))); }"
+                   "int cuts = 0; for (int i = 0; i < 2; i++) cuts += cross(p[i + 1] - p[i], p[i + 2] - p[i]).y > -1e-5"
+                   "&& cross(p[i + 2] - p[i], p[i + 3] - p[i]).y > -1e-5;"
+                   "@group_turned = !cuts || cross(t[2] - t[0], t[3] - t[1]).z < -1e-5;\"\"\")",
+                   graph);
+    return members_of(cook(ctx, text), QN_PRIM, "turned");
+}
+
+static void a_tight_turn_is_gathered_where_its_inner_side_crosses_itself(void **state)
+{
+#define TIGHT PARTS "elbow | fillet(radius: 0.25, segments: 8)"
+    /* The mitred corner, less what rounding takes from its outside. */
+    double area = 16 - 1.25 * 1.25 * (1 - 3.14159 / 4);
+    const qn_snapshot *geo = cook(*state, TIGHT "| sweep(ribbon)");
+    assert_points_and_prims(geo, 11 + 3, 10);
+    assert_near(area_of(geo), area, 0.01);
+    int32_t at_crossing = 0;
+    for (int32_t point = 0; point < 14; point++)
+        at_crossing += fabsf(position_of(geo, point)[0] - 3) + fabsf(position_of(geo, point)[2] - 1) < 0.01F;
+    assert_int_equal(at_crossing, 1);
+    assert_int_equal(turned_faces_of(*state, TIGHT "| sweep(ribbon)"), 0);
+
+    geo = cook(*state, TIGHT "| group(name: \"seam\", domain: \"edge\", pattern: \"*\")"
+                             "| sweep(square | resample(segments: 16), scale: {2, 3})");
+    assert_true(is_closed(geo));
+    assert_near(volume_of(geo), 3 * area, 0.03);
+}
+
+static void a_turn_with_no_crossing_is_gathered_at_its_middle(void **state)
+{
+    assert_solid_of_volume(cook(*state, PARTS "tile | sweep(square, scale: {3, 2})"), 4 * 4 * 2);
+    assert_near(area_of(cook(*state, PARTS "circle(radius: 0.5, segments: 200) | sweep(ribbon)")), 3.14159 * 2.25,
+                0.01);
+    const char *const graphs[] = {
+        PARTS "circle(radius: 0.3, closed: false, angle: 270) | sweep(ribbon | resample(segments: 8))",
+        PARTS "polygon(points: {{0, 0, 0}, {4, 0, 0}, {4, 0, 0.2}}, closed: false) | sweep(ribbon)",
+        PARTS "polygon(points: {{0, 0, 0}, {4, 0, 0}, {4, 0, 1}, {0, 0, 1}}, closed: false) | fillet(radius: 0.5)"
+              "| resample(segments: 50) | sweep(ribbon)",
+        PARTS "elbow | fillet(radius: 0.25) | wrangle(code: \"@P.y = @ptnum * 0.1;\")"
+              "| sweep(ribbon, frame: \"upright\")"};
+    for (int32_t i = 0; i < COUNT_OF(graphs); i++)
+        assert_int_equal(turned_faces_of(*state, graphs[i]), 0);
+}
+
+static void winding_roads_never_turn_over_and_pipes_stay_closed(void **state)
+{
+    uint64_t seed = 11;
+    for (int32_t round = 0; round < 20; round++) {
+        char text[1024], *end = stpcpy(text, PARTS "spline(points: {{0, 0, 0}");
+        for (int32_t i = 1; i < 8; i++)
+            end += sprintf(end, ", {%g, 0, %g}", 0.7 * i, random_between(&seed, -0.8F, 0.8F));
+        stpcpy(end, "}) | sweep(ribbon | resample(segments: 4))");
+        assert_int_equal(turned_faces_of(*state, text), 0);
+        stpcpy(end, "}, closed: true) | noise(vector: true, amplitude: 1) | sweep(radius: 0.8)");
+        assert_true(is_closed(cook(*state, text)));
+    }
+}
+
 static void caps_have_the_holes_of_the_profile(void **state)
 {
     const qn_snapshot *geo =
@@ -310,7 +375,8 @@ static qn_status sweep_and_revolve_a_busy_profile(qn_context *ctx, void *user)
         ctx,
         "shape = merge(grid(size: {8, 4}, rows: 1, columns: 2), grid(rows: 1, columns: 1, center: {2, 0, 0}))\n"
         "| attrib_random(name: \"v\", type: \"direction\")\n"
-        "merge(line() | sweep(shape), shape | revolve(angle: 90, columns: 2, axis: {0, 0, 1}, origin: {-5, 0, 0}))",
+        "merge(circle(segments: 4) | sweep(shape), shape | revolve(angle: 90, columns: 2, axis: {0, 0, 1}, origin: "
+        "{-5, 0, 0}))",
         &geo);
     qn_snapshot_release(geo);
     return status;
@@ -355,6 +421,9 @@ int main(void)
         TEST(a_knotted_loop_meets_itself_without_a_twist),
         TEST(a_duct_that_rises_then_runs_level_lies_flat),
         TEST(repeats_and_reversals_are_survived),
+        TEST(a_tight_turn_is_gathered_where_its_inner_side_crosses_itself),
+        TEST(a_turn_with_no_crossing_is_gathered_at_its_middle),
+        TEST(winding_roads_never_turn_over_and_pipes_stay_closed),
         TEST(caps_have_the_holes_of_the_profile),
         TEST(sizes_and_angles_come_from_parameters_and_attributes),
         TEST(both_inputs_give_their_attributes_and_the_rest_stays),

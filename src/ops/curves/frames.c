@@ -63,6 +63,17 @@ static bool turns_vertical(const frame_job *job, qn_vec3 in, qn_vec3 out)
            (before * after > 0 && tilt * tilt < STEEP_SINE * STEEP_SINE * qn_vec3_dot(axis, axis));
 }
 
+QN_INLINE qn_vec3 edge_heading(const qn_curves *curves, int32_t edge, bool is_upright, qn_vec3 up)
+{
+    qn_vec3 direction = qn_edge_direction(curves, edge);
+    return is_upright ? lean(up, direction) : direction;
+}
+
+qn_vec3 qn_heading(const qn_curves *curves, int32_t edge, qn_vec3 upright)
+{
+    return edge_heading(curves, edge, !qn_vec3_is_zero(upright), upright);
+}
+
 /* Zero if there is no such edge, or if it is vertical where only its plan counts. */
 QN_INLINE qn_vec3 heading(const frame_job *job, qn_curve curve, int32_t edge)
 {
@@ -72,8 +83,7 @@ QN_INLINE qn_vec3 heading(const frame_job *job, qn_curve curve, int32_t edge)
             return (qn_vec3){0};
         edge += edge < curve.first ? edges : -edges;
     }
-    qn_vec3 direction = qn_edge_direction(job->curves, edge);
-    return job->rule == UPRIGHT ? lean(job->up, direction) : direction;
+    return edge_heading(job->curves, edge, job->rule == UPRIGHT, job->up);
 }
 
 QN_INLINE qn_frame corner(const frame_job *job, qn_vec3 in, qn_vec3 out)
@@ -194,12 +204,22 @@ static qn_status find_guide(qn_context *ctx, const qn_snapshot *geo, const qn_fi
     return qn_fail(ctx, QN_ERROR_NOT_FOUND, "'frame' is \"attributes\", but the path has no 'orient', 'up' or 'N'");
 }
 
+static qn_vec3 unit_up(const qn_cook *cook, int32_t at)
+{
+    return qn_dvec3_unit(qn_dvec3_of(qn_cook_vector(cook, at + QN_FRAME_UP)));
+}
+
+qn_vec3 qn_cook_upright(const qn_cook *cook, int32_t at)
+{
+    return qn_cook_int(cook, at + QN_FRAME_RULE) == UPRIGHT ? unit_up(cook, at) : (qn_vec3){0};
+}
+
 qn_status qn_cook_frames(const qn_cook *cook, int32_t at, const qn_curves *curves, qn_frame **frames)
 {
     qn_context *ctx = cook->ctx;
     frame_job job = {.curves = curves,
                      .rule = (frame_rule)qn_cook_int(cook, at + QN_FRAME_RULE),
-                     .up = qn_dvec3_unit(qn_dvec3_of(qn_cook_vector(cook, at + QN_FRAME_UP))),
+                     .up = unit_up(cook, at),
                      .roll = qn_cook_float(cook, at + QN_FRAME_ROLL),
                      .twist = qn_cook_float(cook, at + QN_FRAME_TWIST)};
     if (qn_vec3_is_zero(job.up))

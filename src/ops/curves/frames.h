@@ -25,6 +25,12 @@ typedef struct qn_frame {
     float cosine;    /* of half the turn */
 } qn_frame;
 
+/* The unit `up` if frames are upright, and so see only a path's plan; or else zero. */
+qn_vec3 qn_cook_upright(const qn_cook *cook, int32_t at);
+
+/* The way that frames take an edge to run. Zero if it runs along `upright`. */
+qn_vec3 qn_heading(const qn_curves *curves, int32_t edge, qn_vec3 upright);
+
 /* One per knot, in scratch of the caller's scope. Those of curves with no length are left unset. */
 qn_status qn_cook_frames(const qn_cook *cook, int32_t at, const qn_curves *curves, qn_frame **frames);
 

@@ -6,13 +6,9 @@
 /* Of half a turn of 30 degrees. At sharper corners the texture is cut along the mitre, as it would shear otherwise. */
 #define SHARP_COSINE 0.9659F
 
-typedef struct path_start {
-    int32_t ring, band, cap; /* how many of each the paths before it have; a band joins two rings */
-} path_start;
-
 typedef struct skin_job {
     qn_skinning how;
-    path_start *starts; /* per primitive */
+    qn_path_start *starts; /* per primitive */
     qn_topology *topology;
     qn_vec3 *positions;
     qn_uv *uvs;             /* or null */
@@ -20,11 +16,6 @@ typedef struct skin_job {
     int32_t *ring_knots;
     int32_t first_cap;
 } skin_job;
-
-static bool is_joined(const skin_job *job, qn_curve path)
-{
-    return path.loops && job->how.loops_meet;
-}
 
 static void trace(const skin_job *job, qn_domain domain, int32_t element, int32_t in_path, int32_t in_profile)
 {
@@ -144,10 +135,10 @@ static void write_cap(const skin_job *job, int32_t k, int32_t cap, int32_t first
     }
 }
 
-static void write_knot(const skin_job *job, int32_t k, qn_curve path, path_start start)
+static void write_knot(const skin_job *job, int32_t k, qn_curve path, qn_path_start start)
 {
     const qn_profile *profile = job->how.profile;
-    bool joined = is_joined(job, path);
+    bool joined = qn_is_joined(&job->how, path);
     int32_t ring = (start.ring + k - path.first) * profile->ring_size;
     if (k < path.last || !joined) {
         write_ring(job, k, ring);
@@ -178,12 +169,13 @@ static qn_status allocate(qn_context *ctx, skin_job *job, qn_snapshot **geo)
 {
     const qn_curves *paths = job->how.paths;
     const qn_profile *profile = job->how.profile;
-    path_start total = {0};
+    qn_path_start total = {0};
     QN_SCRATCH(ctx, job->starts, paths->prim_count);
     for (int32_t prim = 0; prim < paths->prim_count; prim++) {
-        int32_t edges = qn_curve_edges(paths, prim), has_ends = edges > 0 && !is_joined(job, qn_curve_of(paths, prim));
+        int32_t edges = qn_curve_edges(paths, prim),
+                has_ends = edges > 0 && !qn_is_joined(&job->how, qn_curve_of(paths, prim));
         job->starts[prim] = total;
-        total = (path_start){total.ring + edges + has_ends, total.band + edges, total.cap + 2 * has_ends};
+        total = (qn_path_start){total.ring + edges + has_ends, total.band + edges, total.cap + 2 * has_ends};
     }
     int64_t quads = (int64_t)total.band * profile->wall_count;
     int64_t cap_corners = profile->cap_count > 0 ? profile->cap_offsets[profile->cap_count] : 0;
@@ -200,12 +192,13 @@ qn_status qn_make_skin(qn_context *ctx, const qn_skinning *skinning, qn_skin *sk
     job.topology = skin->geo->topology;
     job.positions = qn_positions(skin->geo);
     skin->first_cap = job.first_cap;
+    skin->starts = job.starts;
     QN_SCRATCH(ctx, job.ring_knots, skinning->paths->knot_count);
     skin->ring_knots = job.ring_knots;
     if (skinning->makes_uvs) {
         qn_field *uvs;
         QN_TRY(qn_add_attrib(ctx, skin->geo, &(qn_attrib_def){"uv", QN_VERTEX, .type = QN_FLOAT2}, &uvs));
-        job.uvs = uvs->values->data;
+        skin->uvs = job.uvs = uvs->values->data;
     }
     for (int32_t input = 0; input < 2; input++) {
         for (qn_domain domain = QN_POINT; domain <= QN_PRIM; domain++) {

@@ -5,8 +5,9 @@
 #include "geo/subset.h"
 #include "geo/tangents.h"
 #include "geo/transfer.h"
+#include "geo/weld.h"
+#include "ops/curves/gather.h"
 #include "ops/curves/outlines.h"
-#include "ops/curves/skin.h"
 #include "ops/curves/turning.h"
 
 enum { GROUP, RADIUS, COLUMNS, CAPS, UV, SECTIONS, PARAM_COUNT = SECTIONS + QN_SECTION_PARAM_COUNT };
@@ -132,7 +133,11 @@ static qn_status sweep_paths(const qn_cook *cook, const qn_curves *paths, qn_sna
     QN_TRY(qn_check_count(ctx, 4 * least_edges(paths) * least_edges(&outlines), "vertices"));
     QN_TRY(qn_make_profile(ctx, &outlines, qn_cook_int(cook, CAPS), &profile));
     QN_TRY(qn_cook_sections(cook, SECTIONS, paths, &sections));
-    qn_skinning how = {paths, sections, &profile, .makes_uvs = qn_cook_int(cook, UV),
+    qn_skinning how = {paths,
+                       sections,
+                       &profile,
+                       qn_cook_upright(cook, SECTIONS),
+                       .makes_uvs = qn_cook_int(cook, UV),
                        .loops_meet = fmodf(qn_cook_float(cook, SECTIONS + QN_FRAME_TWIST), 360) == 0};
     for (int32_t input = QN_FROM_PATH; input <= QN_FROM_PROFILE; input++)
         for (qn_domain domain = QN_POINT; domain <= QN_PRIM; domain++)
@@ -141,7 +146,11 @@ static qn_status sweep_paths(const qn_cook *cook, const qn_curves *paths, qn_sna
     qn_status status = qn_make_skin(ctx, &how, &skin);
     *geo = skin.geo;
     QN_TRY(status);
+    const int32_t *targets;
+    QN_TRY(qn_gather_tight_turns(ctx, &how, &skin, &targets));
     QN_TRY(dress(ctx, sources, &how, &skin));
+    if (targets)
+        QN_TRY(qn_weld_into(ctx, targets, geo));
     return profile.has_inner_edges ? qn_drop_unused_points(ctx, 0, geo) : QN_OK;
 }
 
