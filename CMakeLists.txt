@@ -59,7 +59,6 @@ endif()
 
 include(cmake/headers.cmake)
 quoin_use_header(xxhash.h)
-quoin_use_header(jsmn.h)
 quoin_use_header(stb/stb_image.h)
 set_source_files_properties(src/io/image.c PROPERTIES COMPILE_OPTIONS -fwrapv) # a damaged JPEG overflows its sums
 if(EMSCRIPTEN AND NOT CMAKE_C_FLAGS MATCHES -pthread) # Clang 14 links thread-local storage only where there are threads

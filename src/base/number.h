@@ -14,6 +14,9 @@ enum { QN_NUMBER_ROOM = 24 };
  * `inf`, `-inf` and `nan`. At most 16 characters. */
 char *qn_print_float(char *to, float value);
 
+/* JSON has no infinity, but any reader makes one of `1e999`; and many know `NaN`. */
+char *qn_print_json_float(char *to, float value);
+
 enum { QN_MAX_PRINTED_FLOATS = 192 };
 
 typedef char *qn_text_end;

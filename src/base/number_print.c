@@ -50,3 +50,12 @@ char *qn_print_int(char *to, int64_t value)
     *to = '-';
     return print_unsigned(to + (value < 0), value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
+
+char *qn_print_json_float(char *to, float value)
+{
+    if (isfinite(value))
+        return qn_print_float(to, value);
+    for (const char *c = isnan(value) ? "NaN" : value < 0 ? "-1e999" : "1e999"; *c; c++)
+        *to++ = *c;
+    return to;
+}

@@ -262,9 +262,14 @@ static void bad_json_is_an_error_at_its_place(void **state)
     assert_bad_text(*state, "solid", QN_ERROR_SYNTAX, "not glTF");
     assert_bad_text(*state, "{}", QN_ERROR_SYNTAX, "no 'asset'");
     assert_bad_text(*state, "{'asset':{'version':'1.0'}}", QN_ERROR_SYNTAX, "version 1.0");
-    assert_bad_text(*state, "{'a':[1]\n'b':2}", QN_ERROR_SYNTAX, "a.gltf:2:2");
-    assert_bad_text(*state, "{'a' 'b'}", QN_ERROR_SYNTAX, "missing");
-    assert_bad_text(*state, "{'a'}", QN_ERROR_SYNTAX, "no value");
+    assert_bad_text(*state, "{'a':[1]\n'b':2}", QN_ERROR_SYNTAX, "a.gltf:2:1");
+    assert_bad_text(*state, "{'a' 'b'}", QN_ERROR_SYNTAX, "expected ':'");
+    assert_bad_text(*state, "{'a'}", QN_ERROR_SYNTAX, "a.gltf:1:5");
+    assert_bad_text(*state, "{'a':[1 2]}", QN_ERROR_SYNTAX, "expected ',' or ']'");
+    assert_bad_text(*state, "{'a':[1,,2]}", QN_ERROR_SYNTAX, "expected a value");
+    assert_bad_text(*state, "{'a':1,}", QN_ERROR_SYNTAX, "expected a key");
+    assert_bad_text(*state, "{'a':'\\'\\x'}", QN_ERROR_SYNTAX, "a.gltf:1:9");
+    assert_bad_text(*state, "{'a':'b\\'}", QN_ERROR_SYNTAX, "cut short in this string");
     assert_bad_text(*state, "{'a':[1,", QN_ERROR_SYNTAX, "cut short");
     assert_bad_text(*state, "{'a':1}{}", QN_ERROR_SYNTAX, "more after");
     char deep[8192] = "{'a':";

@@ -124,7 +124,7 @@ static void a_dictionary_is_stored_as_json(void **state)
 static void deep_dictionaries_are_refused(void **state)
 {
     const char *code = "dict d; for (int i = 0; i < 70; i++) d['d'] = d; dict inner = d['d']; i@n = len(inner);";
-    assert_fails(*state, try_snippet(*state, code, ""), QN_ERROR_LIMIT, "64 levels deep");
+    assert_fails(*state, try_snippet(*state, code, ""), QN_ERROR_LIMIT, "limit of 64 levels");
 }
 
 static qn_status use_every_container(qn_context *ctx, void *user)

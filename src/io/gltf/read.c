@@ -46,22 +46,22 @@ static qn_status split_glb(qn_context *ctx, const char *data, size_t size, qn_wo
 
 static qn_status check_version(qn_gltf_reader *r)
 {
-    const qn_gltf_value *asset = qn_gltf_get(r->root, "asset"), *version;
+    const qn_json_value *asset = qn_gltf_get(r->root, "asset"), *version;
     if (!asset)
         return qn_gltf_fail(r->json, r->root, "this JSON is not glTF: it has no 'asset'");
     QN_TRY(qn_gltf_need(r->json, asset, "version", &version));
-    if (!qn_gltf_is(version, "2") && !qn_gltf_starts(version, "2."))
+    if (!qn_json_is(version, "2") && !qn_gltf_starts(version, "2."))
         return qn_gltf_fail(r->json, version, "this is glTF version %s, and only version 2 can be read",
                             qn_quote_word(qn_gltf_word(version)).text);
-    const qn_gltf_value *least = qn_gltf_get(asset, "minVersion");
-    if (least && !qn_gltf_is(least, "2.0"))
+    const qn_json_value *least = qn_gltf_get(asset, "minVersion");
+    if (least && !qn_json_is(least, "2.0"))
         return qn_gltf_fail(r->json, least, "the file needs version %s of glTF, and only 2.0 can be read",
                             qn_quote_word(qn_gltf_word(least)).text);
     r->is_ours = qn_gltf_starts(qn_gltf_get(asset, "generator"), "Quoin ");
     return QN_OK;
 }
 
-static bool matches_any(const qn_gltf_value *name, const char *const *wildcards)
+static bool matches_any(const qn_json_value *name, const char *const *wildcards)
 {
     const qn_quoted_word text = qn_quote_word(qn_gltf_word(name));
     while (*wildcards && !qn_wildcard_match(*wildcards, text.text))
@@ -88,26 +88,26 @@ static qn_status check_extensions(qn_gltf_reader *r)
             return qn_gltf_fail(r->json, name, "the file needs the extension '%s', which cannot be read", quoted.text);
     }
     QN_GLTF_ITEMS(name, qn_gltf_get(r->root, "extensionsUsed"))
-        r->is_quantized |= qn_gltf_is(name, "KHR_mesh_quantization");
+        r->is_quantized |= qn_json_is(name, "KHR_mesh_quantization");
     return QN_OK;
 }
 
 static qn_status index_lists(qn_gltf_reader *r)
 {
     for (qn_gltf_list i = 0; i < QN_GLTF_LIST_COUNT; i++) {
-        const qn_gltf_value *array = qn_gltf_get(r->root, list_names[i].key);
+        const qn_json_value *array = qn_gltf_get(r->root, list_names[i].key);
         struct qn_gltf_entries *list = &r->lists[i];
-        QN_TRY(qn_gltf_expect(r->json, array, QN_GLTF_ARRAY));
+        QN_TRY(qn_gltf_expect(r->json, array, QN_JSON_ARRAY));
         QN_GLTF_NEW(r, list->items, array ? array->count : 0);
         QN_GLTF_ITEMS(object, array) {
-            QN_TRY(qn_gltf_expect(r->json, object, QN_GLTF_OBJECT));
+            QN_TRY(qn_gltf_expect(r->json, object, QN_JSON_OBJECT));
             list->items[list->count++] = (qn_gltf_entry){.object = object};
         }
     }
     return QN_OK;
 }
 
-qn_status qn_gltf_follow(const qn_gltf_reader *r, const qn_gltf_value *reference, qn_gltf_list list,
+qn_status qn_gltf_follow(const qn_gltf_reader *r, const qn_json_value *reference, qn_gltf_list list,
                          qn_gltf_entry **entry)
 {
     int64_t number = 0;
@@ -123,7 +123,7 @@ static bool has_morph_targets(const qn_gltf_reader *r)
 {
     for (int32_t i = 0; i < r->lists[QN_GLTF_MESHES].count; i++)
         QN_GLTF_ITEMS(primitive, qn_gltf_get(r->lists[QN_GLTF_MESHES].items[i].object, "primitives"))
-            if (qn_gltf_first(qn_gltf_get(primitive, "targets"), QN_GLTF_ARRAY))
+            if (qn_gltf_first(qn_gltf_get(primitive, "targets"), QN_JSON_ARRAY))
                 return true;
     return false;
 }
@@ -135,7 +135,7 @@ static void warn_of_losses(const qn_gltf_reader *r)
     if (has_morph_targets(r))
         qn_note_other_loss(&lost, "morph targets");
     for (int32_t i = 0; i < QN_COUNT_OF(unread); i++)
-        if (qn_gltf_first(qn_gltf_get(r->root, unread[i]), QN_GLTF_ARRAY))
+        if (qn_gltf_first(qn_gltf_get(r->root, unread[i]), QN_JSON_ARRAY))
             qn_note_other_loss(&lost, unread[i]);
     if (r->lists[QN_GLTF_SCENES].count > 1)
         qn_note_other_loss(&lost, "other scenes");
@@ -167,10 +167,8 @@ qn_status qn_read_gltf(qn_context *ctx, const char *name, const char *data, size
 {
     qn_gltf_json json = {.ctx = ctx, .name = name, .glb = qn_starts_with(data, size, "glTF") ? data : NULL};
     __attribute__((cleanup(close_reader))) qn_gltf_reader r = {.ctx = ctx, .json = &json, .bytes_seen = (int64_t)size};
-    QN_OWNED qn_gltf_value *root = NULL;
     QN_TRY(json.glb ? split_glb(ctx, data, size, &json.text, &r.binary) : qn_find_words(ctx, data, size, &json.text));
-    QN_TRY(qn_gltf_parse(&json, &root));
-    r.root = root;
+    QN_TRY(qn_gltf_parse(&json, &r.root));
     QN_TRY(check_version(&r));
     QN_TRY(check_extensions(&r));
     QN_TRY(index_lists(&r));

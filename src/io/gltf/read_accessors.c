@@ -6,7 +6,7 @@ static size_t element_size(const qn_gltf_accessor *accessor)
     return (size_t)accessor->columns * qn_gltf_column_size(accessor);
 }
 
-static qn_status parse_storage(const qn_gltf_reader *r, const qn_gltf_value *object, qn_gltf_storage *storage)
+static qn_status parse_storage(const qn_gltf_reader *r, const qn_json_value *object, qn_gltf_storage *storage)
 {
     int64_t code;
     QN_TRY(qn_gltf_need_whole(r->json, object, "componentType", &code));
@@ -16,13 +16,13 @@ static qn_status parse_storage(const qn_gltf_reader *r, const qn_gltf_value *obj
     return QN_OK;
 }
 
-static qn_status parse_shape(const qn_gltf_reader *r, const qn_gltf_value *object, qn_gltf_accessor *accessor)
+static qn_status parse_shape(const qn_gltf_reader *r, const qn_json_value *object, qn_gltf_accessor *accessor)
 {
     static const char *const names[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
-    const qn_gltf_value *type;
+    const qn_json_value *type;
     QN_TRY(qn_gltf_need(r->json, object, "type", &type));
     for (int32_t i = 0; i < QN_COUNT_OF(names); i++) {
-        if (qn_gltf_is(type, names[i])) {
+        if (qn_json_is(type, names[i])) {
             accessor->rows = i < 4 ? i + 1 : i - 2;
             accessor->columns = i < 4 ? 1 : accessor->rows;
             return QN_OK;
@@ -32,9 +32,9 @@ static qn_status parse_shape(const qn_gltf_reader *r, const qn_gltf_value *objec
 }
 
 /* Sets where the elements are, from the `bufferView` and `byteOffset` of `object`. */
-static qn_status locate(qn_gltf_reader *r, const qn_gltf_value *object, int64_t count, qn_gltf_accessor *accessor)
+static qn_status locate(qn_gltf_reader *r, const qn_json_value *object, int64_t count, qn_gltf_accessor *accessor)
 {
-    const qn_gltf_value *reference;
+    const qn_json_value *reference;
     const qn_gltf_view *view;
     int64_t offset = 0, size = (int64_t)element_size(accessor);
     QN_TRY(qn_gltf_need(r->json, object, "bufferView", &reference));
@@ -55,7 +55,7 @@ static qn_status locate(qn_gltf_reader *r, const qn_gltf_value *object, int64_t 
 }
 
 /* Nothing backs these, but the arrays that go with them are as long, and do take up room. */
-static qn_status locate_zeros(const qn_gltf_reader *r, const qn_gltf_value *object, int64_t count,
+static qn_status locate_zeros(const qn_gltf_reader *r, const qn_json_value *object, int64_t count,
                               qn_gltf_accessor *accessor)
 {
     static const char zeros[sizeof(float) * QN_MAX_COMPONENTS];
@@ -68,10 +68,10 @@ static qn_status locate_zeros(const qn_gltf_reader *r, const qn_gltf_value *obje
     return QN_OK;
 }
 
-static qn_status apply_sparse(qn_gltf_reader *r, const qn_gltf_value *sparse, qn_gltf_accessor *accessor)
+static qn_status apply_sparse(qn_gltf_reader *r, const qn_json_value *sparse, qn_gltf_accessor *accessor)
 {
     QN_SCRATCH_SCOPE(r->ctx);
-    const qn_gltf_value *indices_object, *values_object;
+    const qn_json_value *indices_object, *values_object;
     qn_gltf_accessor indices = {.rows = 1, .columns = 1}, values = *accessor;
     int64_t count;
     QN_TRY(qn_gltf_need_whole(r->json, sparse, "count", &count));
@@ -104,11 +104,11 @@ static qn_status apply_sparse(qn_gltf_reader *r, const qn_gltf_value *sparse, qn
 
 static qn_status parse_accessor(qn_gltf_reader *r, qn_gltf_entry *entry)
 {
-    const qn_gltf_value *object = entry->object, *sparse = qn_gltf_get(object, "sparse");
+    const qn_json_value *object = entry->object, *sparse = qn_gltf_get(object, "sparse");
     qn_gltf_accessor *accessor;
     int64_t count;
     QN_GLTF_NEW(r, accessor, 1);
-    *accessor = (qn_gltf_accessor){.is_normalized = qn_gltf_is(qn_gltf_get(object, "normalized"), "true")};
+    *accessor = (qn_gltf_accessor){.is_normalized = qn_json_is(qn_gltf_get(object, "normalized"), "true")};
     QN_TRY(parse_storage(r, object, &accessor->storage));
     QN_TRY(parse_shape(r, object, accessor));
     QN_TRY(qn_gltf_need_whole(r->json, object, "count", &count));
@@ -120,7 +120,7 @@ static qn_status parse_accessor(qn_gltf_reader *r, qn_gltf_entry *entry)
     return QN_OK;
 }
 
-qn_status qn_gltf_read_accessor(qn_gltf_reader *r, const qn_gltf_value *reference, const qn_gltf_accessor **accessor)
+qn_status qn_gltf_read_accessor(qn_gltf_reader *r, const qn_json_value *reference, const qn_gltf_accessor **accessor)
 {
     qn_gltf_entry *entry;
     QN_TRY(qn_gltf_follow(r, reference, QN_GLTF_ACCESSORS, &entry));
@@ -130,7 +130,7 @@ qn_status qn_gltf_read_accessor(qn_gltf_reader *r, const qn_gltf_value *referenc
     return QN_OK;
 }
 
-qn_status qn_gltf_read_shaped(qn_gltf_reader *r, const qn_gltf_value *reference, const char *what, int32_t components,
+qn_status qn_gltf_read_shaped(qn_gltf_reader *r, const qn_json_value *reference, const char *what, int32_t components,
                               int32_t count, const qn_gltf_accessor **accessor)
 {
     QN_TRY(qn_gltf_read_accessor(r, reference, accessor));

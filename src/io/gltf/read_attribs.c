@@ -63,13 +63,13 @@ static qn_status add_points(const vertices *v, qn_attrib_def def, const qn_gltf_
     return qn_gltf_gather(v->r->ctx, from, v->picks, first, def.type, attrib->values->data);
 }
 
-static qn_status read_key(const vertices *v, const qn_gltf_value *key, int32_t components,
+static qn_status read_key(const vertices *v, const qn_json_value *key, int32_t components,
                           const qn_gltf_accessor **accessor)
 {
     return qn_gltf_read_shaped(v->r, key + 1, qn_quote_word(qn_gltf_word(key)).text, components, v->count, accessor);
 }
 
-static qn_status read_directions(const vertices *v, const qn_gltf_value *key, const char *name, qn_type type)
+static qn_status read_directions(const vertices *v, const qn_json_value *key, const char *name, qn_type type)
 {
     const qn_gltf_accessor *from;
     qn_column *values;
@@ -81,7 +81,7 @@ static qn_status read_directions(const vertices *v, const qn_gltf_value *key, co
 }
 
 /* The number after `stem`, or -1 if the key is not of that form. */
-static int32_t set_of(const qn_gltf_value *key, const char *stem)
+static int32_t set_of(const qn_json_value *key, const char *stem)
 {
     int32_t set = 0, digits = key->size - (int32_t)strlen(stem);
     if (!qn_gltf_starts(key, stem) || digits < 1 || digits > 4)
@@ -107,7 +107,7 @@ static set_name name_of_set(const char *stem, int32_t set)
 }
 
 /* A texture's transform belongs to the material, but where coordinates are quantised it is also their scale. */
-static qn_status read_uvs(const vertices *v, const qn_gltf_value *key, int32_t set)
+static qn_status read_uvs(const vertices *v, const qn_json_value *key, int32_t set)
 {
     const qn_gltf_accessor *from;
     qn_column *values;
@@ -119,7 +119,7 @@ static qn_status read_uvs(const vertices *v, const qn_gltf_value *key, int32_t s
     return qn_parallel_for(v->r->ctx, values->count, 4 * QN_GRAIN, map_uvs, &(adjust_job){values, &map});
 }
 
-static qn_status read_colors(const vertices *v, const qn_gltf_value *key, int32_t set)
+static qn_status read_colors(const vertices *v, const qn_json_value *key, int32_t set)
 {
     static const float opaque = 1;
     const set_name color = name_of_set("Cd", set), alpha = name_of_set("Alpha", set);
@@ -140,7 +140,7 @@ static qn_status read_colors(const vertices *v, const qn_gltf_value *key, int32_
 
 /* Without its underscore, and in lower case if it has only capitals, as other programs write them. It stays as it is
  * where that would give a name that is taken. */
-static qn_status name_custom(const vertices *v, const qn_gltf_value *key, const char **name)
+static qn_status name_custom(const vertices *v, const qn_json_value *key, const char **name)
 {
     static const char *const taken[] = {"", "N", "uv", "Cd", "Alpha", "tangent", "name", "material", "transform"};
     char *whole, *bare;
@@ -156,7 +156,7 @@ static qn_status name_custom(const vertices *v, const qn_gltf_value *key, const 
     return QN_OK;
 }
 
-qn_status qn_gltf_read_custom(qn_gltf_reader *r, const qn_gltf_value *key, int32_t count, qn_gltf_picks picks,
+qn_status qn_gltf_read_custom(qn_gltf_reader *r, const qn_json_value *key, int32_t count, qn_gltf_picks picks,
                               qn_snapshot *geo)
 {
     QN_SCRATCH_SCOPE(r->ctx);
@@ -173,19 +173,19 @@ qn_status qn_gltf_read_custom(qn_gltf_reader *r, const qn_gltf_value *key, int32
     return add_points(&v, def, from, 0, &(qn_column *){NULL});
 }
 
-static qn_status read_standard(const vertices *v, const qn_gltf_value *key)
+static qn_status read_standard(const vertices *v, const qn_json_value *key)
 {
     int32_t uv_set = set_of(key, "TEXCOORD_"), color_set = set_of(key, "COLOR_");
-    if (qn_gltf_is(key, "NORMAL"))
+    if (qn_json_is(key, "NORMAL"))
         return read_directions(v, key, "N", QN_FLOAT3);
-    if (qn_gltf_is(key, "TANGENT"))
+    if (qn_json_is(key, "TANGENT"))
         return read_directions(v, key, "tangent", QN_FLOAT4);
     if (uv_set >= 0)
         return read_uvs(v, key, uv_set);
     if (color_set >= 0)
         return read_colors(v, key, color_set);
     bool is_of_skin = qn_gltf_starts(key, "JOINTS_") || qn_gltf_starts(key, "WEIGHTS_");
-    if (!qn_gltf_starts(key, "_") && !qn_gltf_is(key, "POSITION") && !(is_of_skin && v->r->lists[QN_GLTF_SKINS].count))
+    if (!qn_gltf_starts(key, "_") && !qn_json_is(key, "POSITION") && !(is_of_skin && v->r->lists[QN_GLTF_SKINS].count))
         v->r->unknown_attrib = key;
     return QN_OK;
 }
@@ -217,12 +217,12 @@ static qn_status tint(const vertices *v, const char *name, qn_type type, const f
                         (qn_value){.type = type, .data = factors});
 }
 
-qn_status qn_gltf_read_attribs(qn_gltf_reader *r, const qn_gltf_value *primitive, int32_t count, qn_gltf_picks picks,
+qn_status qn_gltf_read_attribs(qn_gltf_reader *r, const qn_json_value *primitive, int32_t count, qn_gltf_picks picks,
                                qn_snapshot *geo)
 {
     vertices v = {.r = r, .count = count, .picks = picks, .geo = geo};
     QN_TRY(qn_gltf_read_material(r, qn_gltf_get(primitive, "material"), &v.material));
-    const qn_gltf_value *attributes = qn_gltf_get(primitive, "attributes");
+    const qn_json_value *attributes = qn_gltf_get(primitive, "attributes");
     QN_GLTF_KEYS(key, attributes)
         QN_TRY(read_standard(&v, key));
     QN_GLTF_KEYS(key, attributes)

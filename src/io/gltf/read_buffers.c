@@ -37,7 +37,7 @@ static void decode_groups(void *user, qn_chunk groups)
         qn_note_lowest(&job->first_bad, groups.begin);
 }
 
-static qn_status decode_base64(qn_gltf_reader *r, const qn_gltf_value *uri, qn_word digits, qn_word *bytes)
+static qn_status decode_base64(qn_gltf_reader *r, const qn_json_value *uri, qn_word digits, qn_word *bytes)
 {
     while (digits.end > digits.begin && digits.end[-1] == '=')
         digits.end--;
@@ -56,7 +56,7 @@ static qn_status decode_base64(qn_gltf_reader *r, const qn_gltf_value *uri, qn_w
 }
 
 /* Undoes JSON's escapes and then the URI's. A `%` that starts none stays, as in a name that was never encoded. */
-static qn_status unescape(qn_gltf_reader *r, const qn_gltf_value *uri, qn_word *plain)
+static qn_status unescape(qn_gltf_reader *r, const qn_json_value *uri, qn_word *plain)
 {
     char *text;
     QN_TRY(qn_gltf_text(r->json, uri, &r->arena, &text));
@@ -71,7 +71,7 @@ static qn_status unescape(qn_gltf_reader *r, const qn_gltf_value *uri, qn_word *
     return QN_OK;
 }
 
-static qn_status decode_data_uri(qn_gltf_reader *r, const qn_gltf_value *uri, qn_word *bytes)
+static qn_status decode_data_uri(qn_gltf_reader *r, const qn_json_value *uri, qn_word *bytes)
 {
     static const char mark[] = ";base64";
     qn_word text = qn_gltf_word(uri);
@@ -86,7 +86,7 @@ static qn_status decode_data_uri(qn_gltf_reader *r, const qn_gltf_value *uri, qn
     return is_base64 ? decode_base64(r, uri, *bytes, bytes) : QN_OK;
 }
 
-static qn_status open_file(qn_gltf_reader *r, const qn_gltf_value *uri, qn_word *bytes)
+static qn_status open_file(qn_gltf_reader *r, const qn_json_value *uri, qn_word *bytes)
 {
     qn_word name;
     QN_TRY(unescape(r, uri, &name));
@@ -103,12 +103,12 @@ static qn_status open_file(qn_gltf_reader *r, const qn_gltf_value *uri, qn_word 
 
 static qn_status load_buffer(qn_gltf_reader *r, qn_gltf_entry *entry)
 {
-    const qn_gltf_value *uri = qn_gltf_get(entry->object, "uri");
+    const qn_json_value *uri = qn_gltf_get(entry->object, "uri");
     int32_t number = qn_gltf_number_of(r, QN_GLTF_BUFFERS, entry);
     int64_t length;
     qn_word *bytes;
     QN_TRY(qn_gltf_need_whole(r->json, entry->object, "byteLength", &length));
-    QN_TRY(qn_gltf_expect(r->json, uri, QN_GLTF_STRING));
+    QN_TRY(qn_gltf_expect(r->json, uri, QN_JSON_STRING));
     QN_GLTF_NEW(r, bytes, 1);
     if (uri && uri->size >= 5 && qn_word_is((qn_word){uri->text, uri->text + 5}, "data:"))
         QN_TRY(decode_data_uri(r, uri, bytes));
@@ -127,7 +127,7 @@ static qn_status load_buffer(qn_gltf_reader *r, qn_gltf_entry *entry)
 
 static qn_status parse_view(qn_gltf_reader *r, qn_gltf_entry *entry)
 {
-    const qn_gltf_value *object = entry->object, *reference;
+    const qn_json_value *object = entry->object, *reference;
     int64_t offset = 0, length, stride = 0;
     qn_gltf_entry *buffer;
     QN_TRY(qn_gltf_whole(r->json, qn_gltf_get(object, "byteOffset"), &offset));
@@ -148,7 +148,7 @@ static qn_status parse_view(qn_gltf_reader *r, qn_gltf_entry *entry)
     return QN_OK;
 }
 
-qn_status qn_gltf_read_view(qn_gltf_reader *r, const qn_gltf_value *reference, const qn_gltf_view **view)
+qn_status qn_gltf_read_view(qn_gltf_reader *r, const qn_json_value *reference, const qn_gltf_view **view)
 {
     qn_gltf_entry *entry;
     QN_TRY(qn_gltf_follow(r, reference, QN_GLTF_VIEWS, &entry));

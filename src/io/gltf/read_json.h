@@ -1,18 +1,8 @@
-/* JSON as a tree that points into its text. Nothing is decoded until it is asked for. */
+/* Looking into a file's JSON, with errors that say where. */
 #pragma once
 
+#include "base/json.h"
 #include "io/words.h"
-
-typedef enum qn_gltf_kind { QN_GLTF_OBJECT, QN_GLTF_ARRAY, QN_GLTF_STRING, QN_GLTF_LITERAL } qn_gltf_kind;
-
-/* What a value holds comes right after it: an array's items, an object's keys, and a key's own value. */
-typedef struct qn_gltf_value {
-    const char *text; /* a string's is between its quotes */
-    int32_t size;
-    int32_t count; /* of items or keys */
-    int32_t span;  /* from this value to the next that it does not hold */
-    qn_gltf_kind kind;
-} qn_gltf_value;
 
 typedef struct qn_gltf_json {
     qn_context *ctx;
@@ -21,8 +11,8 @@ typedef struct qn_gltf_json {
     const char *glb; /* the start of the binary file around the text, or null */
 } qn_gltf_json;
 
-/* The tree is a block. */
-qn_status qn_gltf_parse(const qn_gltf_json *json, qn_gltf_value **root);
+/* The tree is in the caller's scratch. */
+qn_status qn_gltf_parse(const qn_gltf_json *json, const qn_json_value **root);
 
 void qn_gltf_place_error(const qn_gltf_json *json, const char *at);
 
@@ -32,57 +22,52 @@ void qn_gltf_place_error(const qn_gltf_json *json, const char *at);
 
 /* From here on, a null value stands for one that is missing. */
 
-static inline const qn_gltf_value *qn_gltf_first(const qn_gltf_value *holder, qn_gltf_kind kind)
+static inline const qn_json_value *qn_gltf_first(const qn_json_value *holder, qn_json_kind kind)
 {
     return holder && holder->kind == kind && holder->count > 0 ? holder + 1 : NULL;
 }
 
-static inline const qn_gltf_value *qn_gltf_next(const qn_gltf_value *holder, const qn_gltf_value *held)
+static inline const qn_json_value *qn_gltf_next(const qn_json_value *holder, const qn_json_value *held)
 {
     return held + held->span < holder + holder->span ? held + held->span : NULL;
 }
 
 #define QN_GLTF_EACH(held, holder, kind)                                                                  \
-    for (const qn_gltf_value *held##_holder = (holder), *held = qn_gltf_first(held##_holder, kind); held; \
+    for (const qn_json_value *held##_holder = (holder), *held = qn_gltf_first(held##_holder, kind); held; \
          (held) = qn_gltf_next(held##_holder, held))
-#define QN_GLTF_ITEMS(item, array) QN_GLTF_EACH(item, array, QN_GLTF_ARRAY)
-#define QN_GLTF_KEYS(key, object) QN_GLTF_EACH(key, object, QN_GLTF_OBJECT)
+#define QN_GLTF_ITEMS(item, array) QN_GLTF_EACH(item, array, QN_JSON_ARRAY)
+#define QN_GLTF_KEYS(key, object) QN_GLTF_EACH(key, object, QN_JSON_OBJECT)
 
-static inline qn_word qn_gltf_word(const qn_gltf_value *value)
+static inline qn_word qn_gltf_word(const qn_json_value *value)
 {
     return (qn_word){value->text, value->text + value->size};
 }
 
-static inline bool qn_gltf_starts(const qn_gltf_value *value, const char *prefix)
+static inline bool qn_gltf_starts(const qn_json_value *value, const char *prefix)
 {
     return value && qn_starts_with(value->text, (size_t)value->size, prefix);
 }
 
-static inline bool qn_gltf_is(const qn_gltf_value *value, const char *text)
-{
-    return value && (size_t)value->size == strlen(text) && qn_gltf_starts(value, text);
-}
-
 /* `null` counts as missing. */
-const qn_gltf_value *qn_gltf_get(const qn_gltf_value *object, const char *key);
+const qn_json_value *qn_gltf_get(const qn_json_value *object, const char *key);
 
-static inline const qn_gltf_value *qn_gltf_extension(const qn_gltf_value *object, const char *name)
+static inline const qn_json_value *qn_gltf_extension(const qn_json_value *object, const char *name)
 {
     return qn_gltf_get(qn_gltf_get(object, "extensions"), name);
 }
 
 /* Fails if it is missing. */
-qn_status qn_gltf_need(const qn_gltf_json *json, const qn_gltf_value *object, const char *key,
-                       const qn_gltf_value **value);
+qn_status qn_gltf_need(const qn_gltf_json *json, const qn_json_value *object, const char *key,
+                       const qn_json_value **value);
 
 /* Fails if it is there and of another kind. */
-qn_status qn_gltf_expect(const qn_gltf_json *json, const qn_gltf_value *value, qn_gltf_kind kind);
+qn_status qn_gltf_expect(const qn_gltf_json *json, const qn_json_value *value, qn_json_kind kind);
 
 /* These two leave their result alone if the value is missing. A whole number is from 0 to 2^53. */
-qn_status qn_gltf_whole(const qn_gltf_json *json, const qn_gltf_value *value, int64_t *number);
-qn_status qn_gltf_floats(const qn_gltf_json *json, const qn_gltf_value *value, int32_t count, float *numbers);
+qn_status qn_gltf_whole(const qn_gltf_json *json, const qn_json_value *value, int64_t *number);
+qn_status qn_gltf_floats(const qn_gltf_json *json, const qn_json_value *value, int32_t count, float *numbers);
 
-qn_status qn_gltf_need_whole(const qn_gltf_json *json, const qn_gltf_value *object, const char *key, int64_t *number);
+qn_status qn_gltf_need_whole(const qn_gltf_json *json, const qn_json_value *object, const char *key, int64_t *number);
 
 /* As UTF-8 with a zero byte, in `arena`. Empty for what is no string. */
-qn_status qn_gltf_text(const qn_gltf_json *json, const qn_gltf_value *value, qn_arena *arena, char **text);
+qn_status qn_gltf_text(const qn_gltf_json *json, const qn_json_value *value, qn_arena *arena, char **text);

@@ -6,10 +6,10 @@
 static const qn_gltf_material plain = {.name = "", .color = {1, 1, 1, 1}};
 
 /* Extensions keep textures in many places, so this looks through all of the material. */
-static qn_status find_transforms(const qn_gltf_reader *r, const qn_gltf_value *object, qn_gltf_material *material)
+static qn_status find_transforms(const qn_gltf_reader *r, const qn_json_value *object, qn_gltf_material *material)
 {
-    for (const qn_gltf_value *texture = object; texture < object + object->span; texture++) {
-        const qn_gltf_value *transform = qn_gltf_extension(texture, "KHR_texture_transform");
+    for (const qn_json_value *texture = object; texture < object + object->span; texture++) {
+        const qn_json_value *transform = qn_gltf_extension(texture, "KHR_texture_transform");
         if (!transform)
             continue;
         int64_t set = 0;
@@ -36,8 +36,8 @@ static qn_status parse_name(qn_gltf_reader *r, const qn_gltf_entry *entry, const
 
 static qn_status parse_material(qn_gltf_reader *r, qn_gltf_entry *entry)
 {
-    const qn_gltf_value *object = entry->object, *alpha_mode = qn_gltf_get(object, "alphaMode");
-    const qn_gltf_value *color = qn_gltf_get(qn_gltf_get(object, "pbrMetallicRoughness"), "baseColorFactor");
+    const qn_json_value *object = entry->object, *alpha_mode = qn_gltf_get(object, "alphaMode");
+    const qn_json_value *color = qn_gltf_get(qn_gltf_get(object, "pbrMetallicRoughness"), "baseColorFactor");
     if (!color)
         color = qn_gltf_get(qn_gltf_extension(object, "KHR_materials_pbrSpecularGlossiness"), "diffuseFactor");
     qn_gltf_material *material;
@@ -45,7 +45,7 @@ static qn_status parse_material(qn_gltf_reader *r, qn_gltf_entry *entry)
     *material = plain;
     QN_TRY(parse_name(r, entry, &material->name));
     QN_TRY(qn_gltf_floats(r->json, color, 4, material->color));
-    if (!alpha_mode || qn_gltf_is(alpha_mode, "OPAQUE"))
+    if (!alpha_mode || qn_json_is(alpha_mode, "OPAQUE"))
         material->color[3] = 1;
     if (r->is_quantized)
         QN_TRY(find_transforms(r, object, material));
@@ -53,7 +53,7 @@ static qn_status parse_material(qn_gltf_reader *r, qn_gltf_entry *entry)
     return QN_OK;
 }
 
-qn_status qn_gltf_read_material(qn_gltf_reader *r, const qn_gltf_value *reference, const qn_gltf_material **material)
+qn_status qn_gltf_read_material(qn_gltf_reader *r, const qn_json_value *reference, const qn_gltf_material **material)
 {
     int64_t number = -1;
     QN_TRY(qn_gltf_whole(r->json, reference, &number));
@@ -68,7 +68,7 @@ qn_status qn_gltf_read_material(qn_gltf_reader *r, const qn_gltf_value *referenc
     return QN_OK;
 }
 
-qn_status qn_gltf_read_uv_map(const qn_gltf_reader *r, const qn_gltf_value *transform, qn_gltf_uv_map *map)
+qn_status qn_gltf_read_uv_map(const qn_gltf_reader *r, const qn_json_value *transform, qn_gltf_uv_map *map)
 {
     float offset[2] = {0, 0}, scale[2] = {1, 1}, radians = 0;
     QN_TRY(qn_gltf_floats(r->json, qn_gltf_get(transform, "offset"), 2, offset));

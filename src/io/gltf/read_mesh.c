@@ -13,7 +13,7 @@ enum { GRAIN = 8 * QN_GRAIN };
 /* The arrays are scratch. */
 typedef struct primitive {
     qn_gltf_reader *r;
-    const qn_gltf_value *object;
+    const qn_json_value *object;
     const qn_gltf_accessor *positions;
     draw_mode mode;
     int32_t *corners; /* the vertex of the file at each: at first as they are listed, then primitive by primitive */
@@ -42,7 +42,7 @@ static void find_extent(void *user, qn_chunk chunk)
     job->extents[chunk.index] = (struct extent){lowest, highest};
 }
 
-static qn_status check_indices(primitive *p, const qn_gltf_value *reference)
+static qn_status check_indices(primitive *p, const qn_json_value *reference)
 {
     qn_context *ctx = p->r->ctx;
     extent_job job = {.indices = (uint32_t *)p->corners};
@@ -63,7 +63,7 @@ static qn_status check_indices(primitive *p, const qn_gltf_value *reference)
 static qn_status read_indices(primitive *p)
 {
     qn_gltf_reader *r = p->r;
-    const qn_gltf_value *reference = qn_gltf_get(p->object, "indices");
+    const qn_json_value *reference = qn_gltf_get(p->object, "indices");
     const qn_gltf_accessor *indices = NULL;
     if (reference)
         QN_TRY(qn_gltf_read_shaped(r, reference, "indices", 1, 0, &indices));
@@ -214,7 +214,7 @@ static qn_status fill_topology(const primitive *p, qn_topology *t)
     return QN_OK;
 }
 
-static qn_status read_positions(primitive *p, const qn_gltf_value *reference)
+static qn_status read_positions(primitive *p, const qn_json_value *reference)
 {
     qn_gltf_entry *entry;
     QN_TRY(qn_gltf_follow(p->r, reference, QN_GLTF_ACCESSORS, &entry));
@@ -224,16 +224,16 @@ static qn_status read_positions(primitive *p, const qn_gltf_value *reference)
 }
 
 /* Leaves *geo null if nothing is drawn. */
-static qn_status read_primitive(qn_gltf_reader *r, const qn_gltf_value *object, qn_snapshot **geo)
+static qn_status read_primitive(qn_gltf_reader *r, const qn_json_value *object, qn_snapshot **geo)
 {
     QN_SCRATCH_SCOPE(r->ctx);
-    const qn_gltf_value *attributes;
+    const qn_json_value *attributes;
     int64_t mode = TRIANGLES;
     QN_TRY(qn_gltf_need(r->json, object, "attributes", &attributes));
     QN_TRY(qn_gltf_whole(r->json, qn_gltf_get(object, "mode"), &mode));
     if (mode > TRIANGLE_FAN)
         return qn_gltf_fail(r->json, object, "%lld is no 'mode' of a primitive", (long long)mode);
-    const qn_gltf_value *positions = qn_gltf_get(attributes, "POSITION");
+    const qn_json_value *positions = qn_gltf_get(attributes, "POSITION");
     r->has_bare_prims |= !positions;
     if (!positions)
         return QN_OK;
@@ -265,12 +265,12 @@ qn_status qn_gltf_merge(qn_context *ctx, qn_snapshot **parts, int32_t count, qn_
     return QN_OK;
 }
 
-qn_status qn_gltf_read_mesh(qn_gltf_reader *r, const qn_gltf_value *mesh, qn_snapshot **geo)
+qn_status qn_gltf_read_mesh(qn_gltf_reader *r, const qn_json_value *mesh, qn_snapshot **geo)
 {
-    const qn_gltf_value *primitives = qn_gltf_get(mesh, "primitives");
+    const qn_json_value *primitives = qn_gltf_get(mesh, "primitives");
     QN_OWNED qn_snapshot **parts = NULL;
     int32_t count = 0;
-    QN_TRY(qn_gltf_expect(r->json, primitives, QN_GLTF_ARRAY));
+    QN_TRY(qn_gltf_expect(r->json, primitives, QN_JSON_ARRAY));
     QN_TRY(qn_alloc_parts(r->ctx, primitives ? primitives->count : 0, &parts));
     QN_GLTF_ITEMS(object, primitives) {
         QN_TRY(qn_check_budget(r->ctx));

@@ -27,10 +27,10 @@ qn_affine qn_gltf_place(const qn_affine *parent, const float translation[3], con
     return qn_affine_within(parent, &local);
 }
 
-static qn_status place_node(const qn_gltf_reader *r, const qn_gltf_value *object, const qn_affine *parent,
+static qn_status place_node(const qn_gltf_reader *r, const qn_json_value *object, const qn_affine *parent,
                             qn_affine *world)
 {
-    const qn_gltf_value *stated = qn_gltf_get(object, "matrix");
+    const qn_json_value *stated = qn_gltf_get(object, "matrix");
     float matrix[16], translation[3] = {0}, rotation[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
     QN_TRY(qn_gltf_floats(r->json, qn_gltf_get(object, "translation"), 3, translation));
     QN_TRY(qn_gltf_floats(r->json, qn_gltf_get(object, "rotation"), 4, rotation));
@@ -50,21 +50,21 @@ typedef struct walk {
     qn_gltf_node *nodes;
     int32_t count;
     struct waiting {
-        const qn_gltf_value *siblings, *next; /* an array of numbers, and the next of them */
+        const qn_json_value *siblings, *next; /* an array of numbers, and the next of them */
         const qn_gltf_node *parent;
     } * stack;
     int32_t depth;
 } walk;
 
-static const qn_gltf_value *name_of(const qn_gltf_value *object)
+static const qn_json_value *name_of(const qn_json_value *object)
 {
-    const qn_gltf_value *name = qn_gltf_get(object, "name");
+    const qn_json_value *name = qn_gltf_get(object, "name");
     return name && name->size > 0 ? name : NULL;
 }
 
-static qn_status push(walk *w, const qn_gltf_value *siblings, const qn_gltf_node *parent)
+static qn_status push(walk *w, const qn_json_value *siblings, const qn_gltf_node *parent)
 {
-    QN_TRY(qn_gltf_expect(w->r->json, siblings, QN_GLTF_ARRAY));
+    QN_TRY(qn_gltf_expect(w->r->json, siblings, QN_JSON_ARRAY));
     if (siblings && siblings->count > 0)
         w->stack[w->depth++] = (struct waiting){siblings, siblings + 1, parent};
     return QN_OK;
@@ -72,7 +72,7 @@ static qn_status push(walk *w, const qn_gltf_value *siblings, const qn_gltf_node
 
 static qn_status visit(walk *w, qn_gltf_entry *entry, const qn_gltf_node *parent)
 {
-    const qn_gltf_value *mesh_number = qn_gltf_get(entry->object, "mesh");
+    const qn_json_value *mesh_number = qn_gltf_get(entry->object, "mesh");
     qn_gltf_node *node = entry->parsed = &w->nodes[w->count++];
     *node = (qn_gltf_node){.object = entry->object, .name = name_of(entry->object), .mesh = -1};
     if (w->count % 1024 == 0)
@@ -92,7 +92,7 @@ static qn_status descend(walk *w)
 {
     while (w->depth > 0) {
         struct waiting *top = &w->stack[w->depth - 1];
-        const qn_gltf_value *reference = top->next;
+        const qn_json_value *reference = top->next;
         qn_gltf_entry *entry;
         top->next = qn_gltf_next(top->siblings, reference);
         w->depth -= !top->next;
@@ -128,7 +128,7 @@ static qn_status walk_roots(walk *w)
 
 static qn_status walk_scene(walk *w)
 {
-    const qn_gltf_value *chosen = qn_gltf_get(w->r->root, "scene");
+    const qn_json_value *chosen = qn_gltf_get(w->r->root, "scene");
     qn_gltf_entry *scene = w->r->lists[QN_GLTF_SCENES].items;
     if (chosen)
         QN_TRY(qn_gltf_follow(w->r, chosen, QN_GLTF_SCENES, &scene));
@@ -154,9 +154,9 @@ typedef struct skin_place {
 
 /* A skin places its mesh, whatever the mesh's node says. In the pose in which it was bound, all joints agree where. In
  * any other, the node is the better guess, unless the skin also holds the scale of quantised positions. */
-static qn_status place_skin(qn_gltf_reader *r, const qn_gltf_value *skin, skin_place *place)
+static qn_status place_skin(qn_gltf_reader *r, const qn_json_value *skin, skin_place *place)
 {
-    const qn_gltf_value *joints, *inverses = qn_gltf_get(skin, "inverseBindMatrices");
+    const qn_json_value *joints, *inverses = qn_gltf_get(skin, "inverseBindMatrices");
     const qn_gltf_accessor *matrices = NULL;
     QN_TRY(qn_gltf_need(r->json, skin, "joints", &joints));
     if (inverses)
@@ -184,7 +184,7 @@ static qn_status place_skin(qn_gltf_reader *r, const qn_gltf_value *skin, skin_p
 
 static qn_status follow_skin(qn_gltf_reader *r, qn_gltf_node *node)
 {
-    const qn_gltf_value *reference = qn_gltf_get(node->object, "skin");
+    const qn_json_value *reference = qn_gltf_get(node->object, "skin");
     qn_gltf_entry *skin;
     if (!reference)
         return QN_OK;

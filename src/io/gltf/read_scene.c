@@ -33,10 +33,10 @@ static void release_scene(scene *s)
     qn_release(s->copies);
 }
 
-static const qn_gltf_value *listed_copies(const qn_gltf_node *node)
+static const qn_json_value *listed_copies(const qn_gltf_node *node)
 {
-    const qn_gltf_value *lists = qn_gltf_get(qn_gltf_extension(node->object, "EXT_mesh_gpu_instancing"), "attributes");
-    return qn_gltf_first(lists, QN_GLTF_OBJECT) ? lists : NULL;
+    const qn_json_value *lists = qn_gltf_get(qn_gltf_extension(node->object, "EXT_mesh_gpu_instancing"), "attributes");
+    return qn_gltf_first(lists, QN_JSON_OBJECT) ? lists : NULL;
 }
 
 static qn_status find_users(scene *s)
@@ -197,13 +197,13 @@ static qn_affine place_listed(const void *user, int32_t copy)
     return qn_gltf_place(places->parent, parts[TRANSLATION], parts[ROTATION], parts[SCALE]);
 }
 
-static qn_status add_listed(scene *s, const qn_gltf_node *node, const qn_gltf_value *lists)
+static qn_status add_listed(scene *s, const qn_gltf_node *node, const qn_json_value *lists)
 {
     qn_gltf_reader *r = s->r;
     QN_SCRATCH_SCOPE(r->ctx);
     const qn_gltf_accessor *accessor;
     qn_snapshot *copies;
-    QN_TRY(qn_gltf_read_accessor(r, qn_gltf_first(lists, QN_GLTF_OBJECT) + 1, &accessor));
+    QN_TRY(qn_gltf_read_accessor(r, qn_gltf_first(lists, QN_JSON_OBJECT) + 1, &accessor));
     const qn_gltf_picks all = {.count = accessor->count};
     r->corners_made += all.count;
     QN_TRY(qn_check_count(r->ctx, (double)r->corners_made, "vertices and copies"));
@@ -211,7 +211,7 @@ static qn_status add_listed(scene *s, const qn_gltf_node *node, const qn_gltf_va
 
     listed_places places = {.parent = &node->world};
     for (int32_t i = 0; i < LIST_COUNT; i++) {
-        const qn_gltf_value *reference = qn_gltf_get(lists, copy_lists[i].key);
+        const qn_json_value *reference = qn_gltf_get(lists, copy_lists[i].key);
         int32_t components = qn_type_components(copy_lists[i].type);
         if (!reference)
             continue;
@@ -228,7 +228,7 @@ static qn_status add_listed(scene *s, const qn_gltf_node *node, const qn_gltf_va
 static qn_status add_node(scene *s, const qn_gltf_node *node)
 {
     const struct mesh_users *users = &s->users[node->mesh];
-    const qn_gltf_value *lists = listed_copies(node);
+    const qn_json_value *lists = listed_copies(node);
     if (lists)
         return add_listed(s, node, lists);
     if (users->count < FEWEST_INSTANCES)

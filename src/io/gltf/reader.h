@@ -20,14 +20,14 @@ typedef enum qn_gltf_list {
 } qn_gltf_list;
 
 typedef struct qn_gltf_entry {
-    const qn_gltf_value *object;
+    const qn_json_value *object;
     void *parsed; /* null until it is first used */
 } qn_gltf_entry;
 
 typedef struct qn_gltf_reader {
     qn_context *ctx;
     const qn_gltf_json *json;
-    const qn_gltf_value *root;
+    const qn_json_value *root;
     qn_word binary; /* GLB's second chunk, or null */
     struct qn_gltf_entries {
         qn_gltf_entry *items;
@@ -38,7 +38,7 @@ typedef struct qn_gltf_reader {
     int32_t file_count;
     int64_t bytes_seen;                  /* in the file and the buffers that are loaded */
     int64_t corners_made;                /* and copies, in all, since many primitives may share one large accessor */
-    const qn_gltf_value *unknown_attrib; /* the last key of that kind */
+    const qn_json_value *unknown_attrib; /* the last key of that kind */
     bool is_quantized, is_ours;
     bool has_partial_prims, has_bare_prims, has_missing_materials;
 } qn_gltf_reader;
@@ -48,7 +48,7 @@ typedef struct qn_gltf_reader {
     QN_TRY_ALLOC(pointer, qn_arena_alloc((r)->ctx, &(r)->arena, (size_t)(count), sizeof *(pointer)))
 
 /* The entry whose number is `reference`, which must be there. */
-qn_status qn_gltf_follow(const qn_gltf_reader *r, const qn_gltf_value *reference, qn_gltf_list list,
+qn_status qn_gltf_follow(const qn_gltf_reader *r, const qn_json_value *reference, qn_gltf_list list,
                          qn_gltf_entry **entry);
 
 static inline int32_t qn_gltf_number_of(const qn_gltf_reader *r, qn_gltf_list list, const qn_gltf_entry *entry)
@@ -63,7 +63,7 @@ typedef struct qn_gltf_view {
     int64_t stride; /* 0 if it is packed */
 } qn_gltf_view;
 
-qn_status qn_gltf_read_view(qn_gltf_reader *r, const qn_gltf_value *reference, const qn_gltf_view **view);
+qn_status qn_gltf_read_view(qn_gltf_reader *r, const qn_json_value *reference, const qn_gltf_view **view);
 
 /* Accessors */
 
@@ -86,10 +86,10 @@ typedef struct qn_gltf_accessor {
     bool is_normalized;
 } qn_gltf_accessor;
 
-qn_status qn_gltf_read_accessor(qn_gltf_reader *r, const qn_gltf_value *reference, const qn_gltf_accessor **accessor);
+qn_status qn_gltf_read_accessor(qn_gltf_reader *r, const qn_json_value *reference, const qn_gltf_accessor **accessor);
 
 /* The same, but `what` needs at least `count` elements, and so many `components` unless that is 0. */
-qn_status qn_gltf_read_shaped(qn_gltf_reader *r, const qn_gltf_value *reference, const char *what, int32_t components,
+qn_status qn_gltf_read_shaped(qn_gltf_reader *r, const qn_json_value *reference, const char *what, int32_t components,
                               int32_t count, const qn_gltf_accessor **accessor);
 
 /* Some elements of an accessor. */
@@ -123,29 +123,29 @@ enum { QN_GLTF_MAPPED_SETS = 8 };
 typedef struct qn_gltf_material {
     const char *name;
     float color[4];
-    const qn_gltf_value *transforms[QN_GLTF_MAPPED_SETS]; /* per set of coordinates, the first texture's that has one */
+    const qn_json_value *transforms[QN_GLTF_MAPPED_SETS]; /* per set of coordinates, the first texture's that has one */
 } qn_gltf_material;
 
 /* With no reference, a white one with an empty name. */
-qn_status qn_gltf_read_material(qn_gltf_reader *r, const qn_gltf_value *reference, const qn_gltf_material **material);
+qn_status qn_gltf_read_material(qn_gltf_reader *r, const qn_json_value *reference, const qn_gltf_material **material);
 
 /* `transform` may be null. */
-qn_status qn_gltf_read_uv_map(const qn_gltf_reader *r, const qn_gltf_value *transform, qn_gltf_uv_map *map);
+qn_status qn_gltf_read_uv_map(const qn_gltf_reader *r, const qn_json_value *transform, qn_gltf_uv_map *map);
 
 /* Meshes */
 
 /* Its points are glTF's vertices, not yet joined. */
-qn_status qn_gltf_read_mesh(qn_gltf_reader *r, const qn_gltf_value *mesh, qn_snapshot **geo);
+qn_status qn_gltf_read_mesh(qn_gltf_reader *r, const qn_json_value *mesh, qn_snapshot **geo);
 
 /* Merges the parts, or takes over the only one. */
 qn_status qn_gltf_merge(qn_context *ctx, qn_snapshot **parts, int32_t count, qn_snapshot **geo);
 
 /* Gives `geo`, whose points are `picks` of `count` vertices, the primitive's other attributes and its material. */
-qn_status qn_gltf_read_attribs(qn_gltf_reader *r, const qn_gltf_value *primitive, int32_t count, qn_gltf_picks picks,
+qn_status qn_gltf_read_attribs(qn_gltf_reader *r, const qn_json_value *primitive, int32_t count, qn_gltf_picks picks,
                                qn_snapshot *geo);
 
 /* One of those, if its key starts with an underscore. */
-qn_status qn_gltf_read_custom(qn_gltf_reader *r, const qn_gltf_value *key, int32_t count, qn_gltf_picks picks,
+qn_status qn_gltf_read_custom(qn_gltf_reader *r, const qn_json_value *key, int32_t count, qn_gltf_picks picks,
                               qn_snapshot *geo);
 
 /* One string for a whole domain, unless it is empty. */
@@ -155,8 +155,8 @@ qn_status qn_gltf_add_label(qn_context *ctx, qn_snapshot *geo, qn_domain domain,
 
 typedef struct qn_gltf_node {
     qn_affine world;
-    const qn_gltf_value *object; /* null for a mesh of a file with no nodes */
-    const qn_gltf_value *name;   /* its own, or else its mesh's, or else that of a node above; or null */
+    const qn_json_value *object; /* null for a mesh of a file with no nodes */
+    const qn_json_value *name;   /* its own, or else its mesh's, or else that of a node above; or null */
     int32_t mesh;                /* -1 for none */
 } qn_gltf_node;
 

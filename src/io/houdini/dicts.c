@@ -1,7 +1,6 @@
 /* Dictionaries, which we hold as JSON text. */
 #include "io/houdini/document.h"
 
-#include "base/number.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -28,7 +27,6 @@ static void print_double(double number, qn_json *json)
 static void print_binary_number(const qn_hou_document *doc, const qn_hou_value *value, int64_t index, qn_json *json)
 {
     double number = qn_hou_load_number(doc, value, index);
-    char text[QN_NUMBER_ROOM];
     if (value->tag == QN_HOU_BOOL)
         qn_json_print(json, "%s", number != 0 ? "true" : "false");
     else if (value->tag == QN_HOU_INT64)
@@ -36,7 +34,7 @@ static void print_binary_number(const qn_hou_document *doc, const qn_hou_value *
     else if (!isfinite(number))
         qn_json_print(json, "null");
     else if (value->tag == QN_HOU_FLOAT32)
-        qn_json_append(json, text, (size_t)(qn_print_float(text, (float)number) - text));
+        qn_json_float(json, (float)number);
     else
         print_double(number, json);
 }

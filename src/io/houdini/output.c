@@ -117,16 +117,6 @@ void qn_hou_put_bool(qn_hou_output *out, bool flag)
         qn_json_print(&out->pending, "%s", flag ? "true" : "false");
 }
 
-/* JSON has no infinity, but any reader makes one of a number that is too large. */
-static char *print_real(char *to, float number)
-{
-    if (isfinite(number))
-        return qn_print_float(to, number);
-    for (const char *c = isnan(number) ? "NaN" : number < 0 ? "-1e999" : "1e999"; *c; c++)
-        *to++ = *c;
-    return to;
-}
-
 /* A record is a line: a tuple, or some numbers of a flat list. */
 typedef struct print_job {
     qn_hou_numbers numbers;
@@ -148,7 +138,7 @@ static char *print_record(const print_job *job, int64_t record, char *to)
     if (numbers.tuple_size > 0)
         *to++ = '[';
     for (int64_t i = record * job->record_size, end = QN_MIN(i + job->record_size, numbers.count); i < end; i++) {
-        to = numbers.tag == QN_HOU_FLOAT32 ? print_real(to, ((const float *)numbers.data)[i])
+        to = numbers.tag == QN_HOU_FLOAT32 ? qn_print_json_float(to, ((const float *)numbers.data)[i])
              : numbers.tag == QN_HOU_INT32 ? qn_print_int(to, ((const int32_t *)numbers.data)[i])
                                            : qn_print_int(to, ((const uint8_t *)numbers.data)[i]);
         *to++ = ',';

@@ -1,23 +1,23 @@
 /* Text and binary JSON to a tree. */
 #include "io/houdini/document.h"
 
-#include "base/json_escape.h"
+#include "base/json.h"
 #include "base/map.h"
 #include "base/random.h"
 #include "base/simd.h"
-#include "base/text.h"
+#include "io/latin1.h"
 
 enum { MAX_DEPTH = 64, PAGE_SIZE = 32 << 10 };
 
 typedef struct parser {
     qn_hou_document *doc;
-    const char *at, *end;
-    char *page; /* scratch is handed out in pages, since most values are far smaller than its alignment */
+    qn_json_scanner in; /* of a binary file, only the place */
+    char *page;         /* scratch is handed out in pages, since most values are far smaller than its alignment */
     size_t page_room;
     qn_map tokens; /* from an id to its string */
 } parser;
 
-#define fail_here(p, ...) qn_hou_fail_at((p)->doc, (size_t)((p)->at - (p)->doc->data), __VA_ARGS__)
+#define fail_here(p, ...) qn_hou_fail_at((p)->doc, (size_t)((p)->in.at - (p)->doc->data), __VA_ARGS__)
 
 void qn_hou_place_error(const qn_hou_document *doc, size_t offset)
 {
@@ -29,7 +29,7 @@ void qn_hou_place_error(const qn_hou_document *doc, size_t offset)
 
 static qn_status fail_cut_short(parser *p)
 {
-    p->at = p->end;
+    p->in.at = p->in.end;
     return fail_here(p, "the file ends too soon");
 }
 
@@ -53,7 +53,7 @@ static qn_status new_value(parser *p, qn_hou_value **value)
     if (p->page_room < sizeof **value)
         QN_TRY(qn_check_budget(p->doc->ctx));
     QN_TRY_ALLOC(*value, take(p, sizeof **value));
-    **value = (qn_hou_value){.offset = (size_t)(p->at - p->doc->data)};
+    **value = (qn_hou_value){.offset = (size_t)(p->in.at - p->doc->data)};
     return QN_OK;
 }
 
@@ -64,27 +64,18 @@ static void append(qn_hou_value *list, qn_hou_value **last, qn_hou_value *item)
     list->numbers += item->numbers;
 }
 
-/* Strings. */
-
-/* Takes the text up to `end`. Bytes that are not UTF-8 are Latin-1. */
-static qn_status decode_string(parser *p, const char *end, qn_hou_value *value)
+/* Bytes that are not UTF-8 are Latin-1. */
+static qn_status decode_string(parser *p, const char *text, size_t size, qn_hou_value *value)
 {
+    const char *zero = memchr(text, 0, size);
+    if (zero)
+        return qn_hou_fail_at(p->doc, (size_t)(zero - p->doc->data), "a string has a zero byte");
     char *to;
-    QN_TRY_ALLOC(to, take(p, 2 * (size_t)(end - p->at) + 1));
+    QN_TRY_ALLOC(to, take(p, 2 * size + 1));
     value->tag = QN_HOU_STRING;
     value->data = to;
-    while (p->at < end) {
-        int32_t size = qn_utf8_size(p->at, end), code = size ? qn_utf8_decode(p->at, size) : (uint8_t)*p->at;
-        const char *next = p->at;
-        if (code == '\\' && !p->doc->is_binary)
-            code = qn_json_unescape(&next, end);
-        else
-            next += QN_MAX(size, 1);
-        if (code <= 0)
-            return fail_here(p, "a string has a zero byte or an unknown escape");
-        to += qn_utf8_encode(to, code);
-        p->at = next;
-    }
+    to = p->doc->is_binary ? qn_copy_as_utf8(to, text, text + size)
+                           : qn_json_decode(to, text, text + size, qn_copy_as_utf8);
     *to++ = '\0';
     value->size = (size_t)(to - value->data);
     return QN_OK;
@@ -92,53 +83,19 @@ static qn_status decode_string(parser *p, const char *end, qn_hou_value *value)
 
 /* Text. */
 
-static void skip_spaces(parser *p)
+static qn_status check_scan(const parser *p)
 {
-    while (p->at < p->end && qn_is_space(*p->at))
-        p->at++;
-}
-
-static bool accept(parser *p, char c)
-{
-    skip_spaces(p);
-    bool found = p->at < p->end && *p->at == c;
-    p->at += found;
-    return found;
-}
-
-static qn_status parse_quoted(parser *p, qn_hou_value *value)
-{
-    size_t size = 0, room = (size_t)(p->end - p->at);
-    while (size < room && p->at[size] != '"')
-        size += p->at[size] == '\\' ? 2 : 1;
-    if (size >= room)
-        return qn_hou_fail(p->doc, value, "this string has no end");
-    QN_TRY(decode_string(p, p->at + size, value));
-    p->at++;
-    return QN_OK;
-}
-
-static qn_status parse_word(parser *p, qn_hou_value *value)
-{
-    value->data = p->at;
-    while (p->at < p->end && !qn_is_space(*p->at) && !strchr(",:[]{}\"", *p->at))
-        p->at++;
-    value->size = (size_t)(p->at - value->data);
-    if (value->size == 0)
-        return p->at == p->end ? fail_cut_short(p) : fail_here(p, "expected a value");
-    value->numbers = !qn_starts_with(value->data, value->size, "null");
-    value->tag = value->numbers ? QN_HOU_DIGITS : QN_HOU_NULL;
-    return QN_OK;
+    return p->in.fault ? fail_here(p, "%s", p->in.fault) : QN_OK;
 }
 
 /* Passes the rest of a list and returns true if it holds nothing but numbers, in at most `levels` of brackets. */
 static bool skim_numbers(parser *p, int32_t levels, qn_hou_value *value)
 {
     static const int8_t nesting[256] = {['['] = 1, [']'] = -1, ['"'] = MAX_DEPTH, ['{'] = MAX_DEPTH};
-    const char *at = p->at;
+    const char *at = p->in.at;
     int32_t depth = 1;
     /* Whole blocks, up to the one in which the list ends. */
-    for (; p->end - at >= (ptrdiff_t)sizeof(qn_bytes); at += sizeof(qn_bytes)) {
+    for (; p->in.end - at >= (ptrdiff_t)sizeof(qn_bytes); at += sizeof(qn_bytes)) {
         uint32_t marks =
             qn_bytes_equal(at, '[') | qn_bytes_equal(at, ']') | qn_bytes_equal(at, '"') | qn_bytes_equal(at, '{');
         int32_t after = depth;
@@ -148,63 +105,66 @@ static bool skim_numbers(parser *p, int32_t levels, qn_hou_value *value)
             break;
         depth = after;
     }
-    for (; at < p->end && depth > 0 && depth <= levels; at++)
+    for (; at < p->in.end && depth > 0 && depth <= levels; at++)
         depth += nesting[(uint8_t)*at];
     if (depth != 0)
         return false;
-    const char *first = p->at;
+    const char *first = p->in.at;
     while (first < at && (qn_is_space(*first) || *first == '[' || *first == ']' || *first == ','))
         first++;
     if (first == at)
         return false;
-    *value = (qn_hou_value){.data = p->at,
-                            .size = (size_t)(at - 1 - p->at),
+    *value = (qn_hou_value){.data = p->in.at,
+                            .size = (size_t)(at - 1 - p->in.at),
                             .offset = value->offset,
-                            .numbers = qn_hou_count_commas(p->at, at) + 1,
+                            .numbers = qn_hou_count_commas(p->in.at, at) + 1,
                             .tag = QN_HOU_DIGITS,
                             .is_uniform = true};
-    p->at = at;
+    p->in.at = at;
     return true;
 }
 
 /* `key` is the value before this one, or null. */
 static qn_status parse_text(parser *p, int32_t depth, const qn_hou_value *key, qn_hou_value **parsed)
 {
-    skip_spaces(p);
+    qn_json_token token = {0};
+    if (!qn_json_scan(&p->in, &token))
+        return fail_here(p, "%s", p->in.fault);
     QN_TRY(new_value(p, parsed));
     qn_hou_value *value = *parsed, *last = NULL;
-    if (accept(p, '"'))
-        return parse_quoted(p, value);
-    bool is_list = accept(p, '[');
-    if (!is_list && !accept(p, '{'))
-        return parse_word(p, value);
+    value->offset = (size_t)(token.text - p->doc->data) - (token.kind == QN_JSON_STRING);
+    if (token.kind == QN_JSON_STRING)
+        return decode_string(p, token.text, token.size, value);
+    if (token.kind == QN_JSON_WORD) {
+        value->data = token.text;
+        value->size = token.size;
+        value->numbers = !qn_starts_with(token.text, token.size, "null");
+        value->tag = value->numbers ? QN_HOU_DIGITS : QN_HOU_NULL;
+        return QN_OK;
+    }
+    bool is_list = token.kind == QN_JSON_ARRAY;
     if (is_list && skim_numbers(p, qn_hou_is(key, "tuples") ? 2 : 1, value))
         return QN_OK;
     if (depth == MAX_DEPTH)
         return qn_hou_fail(p->doc, value, "lists are nested more than %d deep", MAX_DEPTH);
 
     value->tag = is_list ? '[' : '{';
-    char closer = is_list ? ']' : '}';
-    for (bool after_key = false; after_key || !accept(p, closer); after_key = !is_list && !after_key) {
-        if (last && !accept(p, after_key ? ':' : ','))
-            return p->at == p->end ? fail_cut_short(p)
-                   : after_key     ? fail_here(p, "expected ':'")
-                                   : fail_here(p, "expected ',' or '%c'", closer);
+    for (int64_t index = 0; qn_json_scan_to(&p->in, token.kind, index); index++) {
         qn_hou_value *item;
         QN_TRY(parse_text(p, depth + 1, last, &item));
         append(value, &last, item);
     }
-    return QN_OK;
+    return check_scan(p);
 }
 
 /* Binary. */
 
 static qn_status read_bits(parser *p, int32_t size, uint64_t *bits)
 {
-    if (p->end - p->at < size)
+    if (p->in.end - p->in.at < size)
         return fail_cut_short(p);
-    *bits = qn_hou_load_bits(p->doc, p->at, size);
-    p->at += size;
+    *bits = qn_hou_load_bits(p->doc, p->in.at, size);
+    p->in.at += size;
     return QN_OK;
 }
 
@@ -231,7 +191,10 @@ static qn_status parse_binary_string(parser *p, uint64_t tag, qn_hou_value *valu
     uint64_t number;
     if (tag == QN_HOU_STRING) {
         QN_TRY(read_length(p, &number));
-        return number > (uint64_t)(p->end - p->at) ? fail_cut_short(p) : decode_string(p, p->at + number, value);
+        if (number > (uint64_t)(p->in.end - p->in.at))
+            return fail_cut_short(p);
+        p->in.at += number;
+        return decode_string(p, p->in.at - number, (size_t)number, value);
     }
     QN_TRY(read_token_key(p, &number));
     const qn_map_entry *entry = qn_map_find(&p->tokens, number);
@@ -257,14 +220,14 @@ static qn_status define_token(parser *p)
 /* Moves to the next tag that starts or ends a value. */
 static qn_status skip_definitions(parser *p)
 {
-    for (uint64_t forgotten; p->at < p->end;) {
-        char tag = *p->at++;
+    for (uint64_t forgotten; p->in.at < p->in.end;) {
+        char tag = *p->in.at++;
         if (tag == QN_HOU_DEFINE_TOKEN) {
             QN_TRY(define_token(p));
         } else if (tag == QN_HOU_FORGET_TOKEN) {
             QN_TRY(read_length(p, &forgotten));
         } else if (tag != ',' && tag != ':') {
-            p->at--;
+            p->in.at--;
             return QN_OK;
         }
     }
@@ -273,17 +236,17 @@ static qn_status skip_definitions(parser *p)
 
 static qn_status pass_numbers(parser *p, uint64_t tag, uint64_t count, qn_hou_value *value)
 {
-    uint64_t room = (uint64_t)(p->end - p->at), each = (uint64_t)qn_hou_number_size((uint8_t)tag);
+    uint64_t room = (uint64_t)(p->in.end - p->in.at), each = (uint64_t)qn_hou_number_size((uint8_t)tag);
     if (each == 0)
         return qn_hou_fail(p->doc, value, "0x%02x is no tag of binary JSON", (unsigned)tag);
     uint64_t size = tag == QN_HOU_BOOL && value->is_uniform ? (count + 31) / 32 * 4 : count * each;
     if (count / 8 > room || size > room)
         return fail_cut_short(p);
     value->tag = (uint8_t)tag;
-    value->data = p->at;
+    value->data = p->in.at;
     value->size = (size_t)size;
     value->numbers = (int64_t)count;
-    p->at += size;
+    p->in.at += size;
     return QN_OK;
 }
 
@@ -310,7 +273,7 @@ static qn_status parse_binary(parser *p, int32_t depth, qn_hou_value **parsed)
     QN_TRY(skip_definitions(p));
     QN_TRY(new_value(p, parsed));
     qn_hou_value *value = *parsed, *last = NULL;
-    uint8_t tag = (uint8_t)*p->at++;
+    uint8_t tag = (uint8_t)*p->in.at++;
     switch (tag) {
     case QN_HOU_NULL:
         return QN_OK;
@@ -336,13 +299,13 @@ static qn_status parse_binary(parser *p, int32_t depth, qn_hou_value **parsed)
 
     value->tag = tag;
     QN_TRY(skip_definitions(p));
-    while (*p->at != (tag == '[' ? ']' : '}')) {
+    while (*p->in.at != (tag == '[' ? ']' : '}')) {
         qn_hou_value *item;
         QN_TRY(parse_binary(p, depth + 1, &item));
         append(value, &last, item);
         QN_TRY(skip_definitions(p));
     }
-    p->at++;
+    p->in.at++;
     return QN_OK;
 }
 
@@ -363,21 +326,22 @@ static qn_status parse_file(parser *p, qn_hou_value **root)
     doc->is_big_endian = qn_starts_with(doc->data, doc->size, "\177bJSN");
     doc->is_binary = doc->is_big_endian || qn_starts_with(doc->data, doc->size, QN_HOU_BINARY_MAGIC);
     if (doc->is_binary) {
-        p->at += strlen(QN_HOU_BINARY_MAGIC);
+        p->in.at += strlen(QN_HOU_BINARY_MAGIC);
         return parse_binary(p, 0, root);
     }
-    p->at += qn_starts_with(doc->data, doc->size, "\xef\xbb\xbf") ? 3 : 0;
-    skip_spaces(p);
-    if (p->at == p->end || (*p->at != '[' && *p->at != '{'))
+    p->in.at += qn_starts_with(doc->data, doc->size, "\xef\xbb\xbf") ? 3 : 0;
+    while (p->in.at < p->in.end && qn_is_space(*p->in.at))
+        p->in.at++;
+    if (p->in.at == p->in.end || (*p->in.at != '[' && *p->in.at != '{'))
         return fail_other_format(doc);
     QN_TRY(parse_text(p, 0, NULL, root));
-    skip_spaces(p);
-    return p->at == p->end ? QN_OK : fail_here(p, "there is more after the geometry's last bracket");
+    qn_json_scan_end(&p->in);
+    return check_scan(p);
 }
 
 qn_status qn_hou_parse(qn_hou_document *doc, const qn_hou_value **root)
 {
-    parser p = {.doc = doc, .at = doc->data, .end = doc->data + doc->size};
+    parser p = {.doc = doc, .in = {doc->data, doc->data + doc->size, .refuses_zero = true}};
     qn_hou_value *parsed = NULL;
     qn_status status = parse_file(&p, &parsed);
     qn_release(p.tokens.entries);

@@ -3,8 +3,6 @@
 #include "lang/library/dict.h"
 #include "lang/library/dict/table.h"
 
-#include <math.h>
-
 static void put_quoted(qn_builder *out, qn_string string)
 {
     static const char special[] = "\"\\\n\r\t", hex[] = "0123456789abcdef";
@@ -27,14 +25,10 @@ static void put_quoted(qn_builder *out, qn_string string)
 
 static void put_float(qn_builder *out, float value)
 {
-    if (!isfinite(value)) {
-        qn_put_text(out, isnan(value) ? "NaN" : value > 0 ? "1e999" : "-1e999");
-        return;
-    }
     char text[QN_NUMBER_ROOM + 1];
-    *qn_print_float(text, value) = '\0';
+    *qn_print_json_float(text, value) = '\0';
     qn_put_text(out, text);
-    if (!strpbrk(text, ".e"))
+    if (!strpbrk(text, ".eN"))
         qn_put_text(out, ".0");
 }
 
