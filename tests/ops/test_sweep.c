@@ -376,7 +376,8 @@ static qn_status sweep_and_revolve_a_busy_profile(qn_context *ctx, void *user)
         "shape = merge(grid(size: {8, 4}, rows: 1, columns: 2), grid(rows: 1, columns: 1, center: {2, 0, 0}))\n"
         "| attrib_random(name: \"v\", type: \"direction\")\n"
         "merge(circle(segments: 4) | sweep(shape), shape | revolve(angle: 90, columns: 2, axis: {0, 0, 1}, origin: "
-        "{-5, 0, 0}))",
+        "{-5, 0, 0}),"
+        "shape | transform(rotate: {0, 30, 0}) | revolve(columns: 3, axis: {0, 0, 1}))",
         &geo);
     qn_snapshot_release(geo);
     return status;
@@ -412,6 +413,62 @@ static void a_curve_is_cut_where_it_crosses_the_axis(void **state)
         1e-5);
 }
 
+static void the_halves_of_a_solid_are_united(void **state)
+{
+    /* With four columns, a cylinder has the volume 2 r r h. */
+#define BOOT "polygon(points: {{-2, 0, 0}, {1, 0, 0}, {1, 3, 0}, {0, 3, 0}, {0, 1, 0}, {-2, 1, 0}})"
+    const qn_snapshot *geo = cook(*state, BOOT "| wrangle(code: \"@v = @P;\") | revolve(columns: 4)");
+    assert_solid_of_volume(geo, 8 + 4);
+    assert_points_and_prims(geo, 2 + 4 * 5, 4 * 6);
+    for (int32_t i = 0; i < 3 * qn_snapshot_count(geo, QN_POINT); i++)
+        assert_near(((const float *)values_of(geo, QN_POINT, "v", QN_FLOAT3))[i], position_of(geo, 0)[i], 1e-5);
+    assert_solid_of_volume(cook(*state, BOOT "| revolve(columns: 3, angle: -270)"), 9);
+
+    /* The far half is within the bounds of the near one, but not within it. */
+    assert_solid_of_volume(
+        cook(*state, "polygon(points: {{0, 0, 0}, {2, 0, 0}, {2, 1, 0}, {0.5, 1, 0}, {0.5, 3, 0}, {-1, 3, 0}, "
+                     "{-1, 2, 0}, {0, 2, 0}}) | revolve(columns: 4)"),
+        8 + 0.5 + 2);
+
+    /* A cavity is what neither side fills. */
+#define HOLED(hole) \
+    PARTS "merge(square | transform(scale: {6, 3, 1}), square | transform(" hole ")) | revolve(columns: 4)"
+    assert_solid_of_volume(cook(*state, HOLED("scale: {3, 1, 1}, translate: {0.5, 0, 0}")), 54 - 2);
+    assert_solid_of_volume(cook(*state, HOLED("translate: {1.5, 0, 0}")), 54);
+
+    geo = cook(*state, "circle(segments: 31) | revolve(columns: 4, axis: {1, 0, 1})");
+    assert_true(is_closed(geo) && qn_snapshot_count(geo, QN_PRIM) <= 4 * 17);
+}
+
+static void an_open_half_goes_only_if_it_repeats_the_other(void **state)
+{
+#define CUP(left) \
+    "polygon(points: {{-1, 1, 0}, " left "{0, 0, 0}, {1, 0, 0}, {1, 1, 0}}, closed: false) | revolve(columns: 4)"
+    assert_int_equal(qn_snapshot_count(cook(*state, CUP("{-1, 0, 0}, ")), QN_PRIM), 4 * 2);
+    assert_int_equal(qn_snapshot_count(cook(*state, CUP("")), QN_PRIM), 4 * 3);
+}
+
+/* The two sides of a comb have teeth of their own lengths, and the longer of each pair counts. */
+static void a_revolved_comb_has_the_volume_of_its_longer_teeth(void **state)
+{
+    uint64_t seed = 3;
+    for (int32_t round = 0; round < 20; round++) {
+        int32_t longest[6] = {0}, volume = 0;
+        char text[2048], *end = stpcpy(text, "polygon(points: {");
+        for (int32_t i = 0; i < 12; i++) {
+            int32_t side = i / 6, tooth = side ? 11 - i : i, length = 1 + random_below(&seed, 4);
+            int32_t x = side ? -length : length;
+            end += sprintf(end, "%s{%d, %d, 0}, {%d, %d, 0}", i ? ", " : "", x, tooth + side, x, tooth + 1 - side);
+            longest[tooth] = length > longest[tooth] ? length : longest[tooth];
+            volume += side * 2 * longest[tooth] * longest[tooth];
+        }
+        stpcpy(end, round % 2 ? "}) | revolve(columns: 4)"
+                              : "}) | transform(rotate: {0, 20, 45}, translate: {5, 0, 0})"
+                                "| revolve(columns: 4, origin: {5, 0, 0}, axis: {-1, 1, 0})");
+        assert_solid_of_volume(cook(*state, text), volume);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -441,6 +498,9 @@ int main(void)
         TEST(a_loft_of_open_curves_faces_up),
         TEST(holes_and_inner_edges_survive_failed_allocations),
         TEST(a_curve_is_cut_where_it_crosses_the_axis),
+        TEST(the_halves_of_a_solid_are_united),
+        TEST(an_open_half_goes_only_if_it_repeats_the_other),
+        TEST(a_revolved_comb_has_the_volume_of_its_longer_teeth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,11 +6,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "geo/emit.h"
-
-#define FLATNESS 1e-5 /* of a curve's length */
-#define LIKENESS 0.02 /* of a half's size: the sides of a polygon with an odd number of corners differ a little */
-
-enum { NEAR_SIDE = 1, FAR_SIDE = 2 };
+#include "ops/curves/unite.h"
 
 typedef struct halving {
     const qn_curves *curves;
@@ -23,37 +19,7 @@ typedef struct halving {
 
 static double height_of(const halving *h, int32_t knot)
 {
-    return qn_dvec3_dot(qn_dvec3_sub(qn_dvec3_of(h->curves->knots[knot].position), h->axis.origin), h->axis.direction);
-}
-
-static qn_dvec3 spoke_of(const halving *h, int32_t knot)
-{
-    qn_dvec3 way = qn_dvec3_sub(qn_dvec3_of(h->curves->knots[knot].position), h->axis.origin);
-    return qn_dvec3_add_scaled(way, h->axis.direction, -height_of(h, knot));
-}
-
-/* Sets the offsets. Returns false if the curve and the axis are not in one plane, as where it winds round the axis. */
-static bool lay_flat(const halving *h, qn_curve curve)
-{
-    qn_dvec3 side = {0};
-    for (int32_t k = curve.first; k <= curve.last; k++) {
-        qn_dvec3 spoke = spoke_of(h, k);
-        side = qn_dvec3_dot(spoke, spoke) > qn_dvec3_dot(side, side) ? spoke : side;
-    }
-    if (qn_dvec3_dot(side, side) == 0)
-        return false;
-    /* Curves in one plane must agree on which side is near. No usual plane is perpendicular to this. */
-    double sign = qn_dvec3_dot(side, (qn_dvec3){1, 0.31, 0.097}) < 0 ? -1 : 1;
-    side = qn_dvec3_scale(side, sign / qn_dvec3_length(side));
-    qn_dvec3 normal = qn_dvec3_cross(side, h->axis.direction);
-    for (int32_t k = curve.first; k <= curve.last; k++) {
-        qn_dvec3 spoke = spoke_of(h, k);
-        double rounding = qn_axis_rounding(qn_dvec3_of(h->curves->knots[k].position), curve);
-        if (fabs(qn_dvec3_dot(spoke, normal)) > rounding + FLATNESS * curve.length)
-            return false;
-        h->offsets[k] = fabs(qn_dvec3_dot(spoke, side)) > rounding ? qn_dvec3_dot(spoke, side) : 0;
-    }
-    return true;
+    return qn_height_on_axis(&h->axis, h->curves->knots[knot].position);
 }
 
 static bool crosses(const halving *h, int32_t edge)
@@ -92,22 +58,38 @@ static extent extent_of(const halving *h, qn_curve curve, double sign)
     return e;
 }
 
+/* Between the halves and the axis: how much more the near one encloses than the far one. */
+static double imbalance_of(const halving *h, qn_curve curve)
+{
+    double areas[2] = {0};
+    for (int32_t k = curve.first; k < curve.last; k++) {
+        double from = h->offsets[k], to = h->offsets[k + 1], rise = height_of(h, k + 1) - height_of(h, k);
+        double share = crosses(h, k) ? crossing_share(h, k) : 1;
+        areas[from < 0] += from / 2 * share * rise;
+        areas[to < 0] += to / 2 * (crosses(h, k) ? 1 - share : 1) * rise;
+    }
+    return fabs(areas[0]) - fabs(areas[1]);
+}
+
 static bool holds(extent outer, extent inner)
 {
-    double slack = LIKENESS * (outer.radius + outer.high - outer.low);
+    double slack = QN_LIKENESS * (outer.radius + outer.high - outer.low);
     return inner.radius <= outer.radius + slack && inner.low >= outer.low - slack && inner.high <= outer.high + slack;
 }
 
-/* A half goes if it would only repeat the other, or be buried in the solid that the other makes. */
+/* A half of a surface goes if it would only repeat the other. Those of solids are united later. */
 static uint8_t choose_sides(const halving *h, qn_curve curve)
 {
     extent near_half = extent_of(h, curve, 1), far_half = extent_of(h, curve, -1);
     if (near_half.radius == 0 || far_half.radius == 0)
         return 0;
     bool holds_far = holds(near_half, far_half), holds_near = holds(far_half, near_half);
-    bool is_level = fmax(near_half.high, far_half.high) - fmin(near_half.low, far_half.low) <= FLATNESS * curve.length;
-    bool one_is_enough = curve.loops || is_level ? holds_far || holds_near : holds_far && holds_near;
-    return !h->axis.sides_meet || !one_is_enough ? NEAR_SIDE | FAR_SIDE : holds_far ? NEAR_SIDE : FAR_SIDE;
+    bool is_level =
+        fmax(near_half.high, far_half.high) - fmin(near_half.low, far_half.low) <= QN_FLATNESS * curve.length;
+    bool are_alike = !curve.loops && holds_far && holds_near &&
+                     fabs(imbalance_of(h, curve)) <= QN_LIKENESS * near_half.radius * (near_half.high - near_half.low);
+    bool one_is_enough = is_level ? holds_far || holds_near : are_alike;
+    return !h->axis.sides_meet || !one_is_enough ? QN_NEAR_SIDE | QN_FAR_SIDE : holds_far ? QN_NEAR_SIDE : QN_FAR_SIDE;
 }
 
 static qn_status find_owners(qn_context *ctx, halving *h)
@@ -133,7 +115,7 @@ static qn_status find_owners(qn_context *ctx, halving *h)
 
 static bool is_on(const halving *h, int32_t knot, uint8_t sides)
 {
-    return h->offsets[knot] == 0 || (sides & (h->offsets[knot] > 0 ? NEAR_SIDE : FAR_SIDE));
+    return h->offsets[knot] == 0 || (sides & (h->offsets[knot] > 0 ? QN_NEAR_SIDE : QN_FAR_SIDE));
 }
 
 static qn_status find_kept_points(qn_context *ctx, const halving *h, const uint8_t **points)
@@ -181,10 +163,10 @@ static void emit_halves(void *user, int32_t prim, qn_emitter *out)
     const halving *h = user;
     if (!h->sides[prim])
         qn_emit_unchanged(out, prim);
-    if (h->sides[prim] & NEAR_SIDE)
-        emit_half(h, prim, NEAR_SIDE, out);
-    if (h->sides[prim] & FAR_SIDE)
-        emit_half(h, prim, FAR_SIDE, out);
+    if (h->sides[prim] & QN_NEAR_SIDE)
+        emit_half(h, prim, QN_NEAR_SIDE, out);
+    if (h->sides[prim] & QN_FAR_SIDE)
+        emit_half(h, prim, QN_FAR_SIDE, out);
 }
 
 qn_status qn_halve_at_axis(qn_context *ctx, const qn_lathe_axis *axis, qn_curves *curves, qn_snapshot **geo)
@@ -194,7 +176,8 @@ qn_status qn_halve_at_axis(qn_context *ctx, const qn_lathe_axis *axis, qn_curves
     QN_SCRATCH(ctx, h.offsets, curves->knot_count);
     QN_SCRATCH_ZEROS(ctx, h.sides, curves->prim_count);
     for (int32_t prim = 0; prim < curves->prim_count; prim++)
-        if (qn_curve_edges(curves, prim) > 0 && lay_flat(&h, qn_curve_of(curves, prim))) {
+        if (qn_curve_edges(curves, prim) > 0 &&
+            qn_lay_by_axis(axis, curves, qn_curve_of(curves, prim), h.offsets, &(qn_dvec3){0})) {
             h.sides[prim] = choose_sides(&h, qn_curve_of(curves, prim));
             cuts_any |= h.sides[prim] != 0;
         }
@@ -209,12 +192,15 @@ qn_status qn_halve_at_axis(qn_context *ctx, const qn_lathe_axis *axis, qn_curves
     QN_TRY(find_kept_points(ctx, &h, &emission.kept_points));
     QN_TRY(qn_emit_geometry(ctx, &emission, geo));
 
-    uint8_t *chosen;
+    uint8_t *chosen, *halves;
     QN_SCRATCH(ctx, chosen, (*geo)->topology->prim_count);
+    QN_SCRATCH(ctx, halves, (*geo)->topology->prim_count);
     for (int32_t prim = 0, next = 0; prim < curves->prim_count; prim++) {
-        chosen[next++] = curves->chosen[prim];
-        if (h.sides[prim] == (NEAR_SIDE | FAR_SIDE))
-            chosen[next++] = 1;
+        for (int32_t i = 0; i <= (h.sides[prim] == (QN_NEAR_SIDE | QN_FAR_SIDE)); i++, next++) {
+            chosen[next] = curves->chosen[prim];
+            halves[next] = h.sides[prim] != 0;
+        }
     }
-    return qn_read_curves(ctx, *geo, chosen, QN_DROP_REPEATS, curves);
+    QN_TRY(qn_read_curves(ctx, *geo, chosen, QN_DROP_REPEATS, curves));
+    return axis->sides_meet ? qn_unite_sides(ctx, axis, halves, curves, geo) : QN_OK;
 }

@@ -23,16 +23,6 @@ qn_status qn_alloc_outlines(qn_context *ctx, const qn_curves *curves, qn_outline
     return QN_OK;
 }
 
-static uint64_t key_of(float value, int32_t prim)
-{
-    return (uint64_t)((int64_t)qn_float_order(value) - INT32_MIN) << 32 | (uint32_t)prim;
-}
-
-static int32_t prim_of(uint64_t key)
-{
-    return (int32_t)(key & INT32_MAX);
-}
-
 /* Sets its bounds, and returns its probe. */
 static qn_vec3 measure(const qn_outlines *outlines, int32_t prim, bool about_axis)
 {
@@ -68,13 +58,13 @@ static int32_t cross_rays(const nesting *nest, int32_t count, qn_uv a, qn_uv b)
     int32_t first = 0, i;
     for (int32_t end = count; first < end;) {
         int32_t middle = first + (end - first) / 2;
-        if (nest->probes[prim_of(nest->keys[middle])].y < QN_MIN(a.v, b.v))
+        if (nest->probes[qn_outline_of_key(nest->keys[middle])].y < QN_MIN(a.v, b.v))
             first = middle + 1;
         else
             end = middle;
     }
-    for (i = first; i < count && nest->probes[prim_of(nest->keys[i])].y < QN_MAX(a.v, b.v); i++) {
-        qn_vec3 p = nest->probes[prim_of(nest->keys[i])];
+    for (i = first; i < count && nest->probes[qn_outline_of_key(nest->keys[i])].y < QN_MAX(a.v, b.v); i++) {
+        qn_vec3 p = nest->probes[qn_outline_of_key(nest->keys[i])];
         nest->is_inside[i] ^= p.x < a.u + ((double)p.y - a.v) / ((double)b.v - a.v) * ((double)b.u - a.u);
     }
     return i - first;
@@ -88,7 +78,7 @@ static qn_status adopt_orphans(qn_context *ctx, nesting *nest, const qn_kd_tree 
     for (int32_t i = 0; i < nest->found.count; i++) {
         int32_t inner = nest->found.items[i];
         if (nest->parents[inner] < 0 && may_hold(o, &all[inner]))
-            nest->keys[count++] = key_of(nest->probes[inner].y, inner);
+            nest->keys[count++] = qn_key_of_outline(nest->probes[inner].y, inner);
     }
     bool goes_on = qn_pace_allows(&nest->pace, 8 + nest->found.count / 8);
     qn_sort_keys(nest->keys, nest->spare, count);
@@ -101,7 +91,7 @@ static qn_status adopt_orphans(qn_context *ctx, nesting *nest, const qn_kd_tree 
     }
     for (int32_t i = 0; i < count; i++)
         if (nest->is_inside[i])
-            nest->parents[prim_of(nest->keys[i])] = outer;
+            nest->parents[qn_outline_of_key(nest->keys[i])] = outer;
     return goes_on ? QN_OK : qn_fail_stopped(ctx, nest->pace.stopped);
 }
 
@@ -118,9 +108,9 @@ static qn_status find_holes(qn_context *ctx, nesting *nest, const uint64_t *orde
     QN_OWNED qn_kd_tree *tree = NULL;
     QN_TRY(qn_kd_tree_create(ctx, &nest->probes->x, prim_count, &tree));
     for (int32_t i = count - 1; i >= 0; i--)
-        QN_TRY(adopt_orphans(ctx, nest, tree, prim_of(order[i])));
+        QN_TRY(adopt_orphans(ctx, nest, tree, qn_outline_of_key(order[i])));
     for (int32_t i = 0; i < count; i++) {
-        int32_t prim = prim_of(order[i]), parent = nest->parents[prim];
+        int32_t prim = qn_outline_of_key(order[i]), parent = nest->parents[prim];
         all[prim].is_hole = parent >= 0 && !all[parent].is_hole;
     }
     for (int32_t prim = prim_count - 1; prim >= 0; prim--) {
@@ -145,7 +135,7 @@ qn_status qn_nest_outlines(qn_context *ctx, const qn_outlines *outlines, bool ab
         outlines->all[prim].next_hole = -1;
         if (outlines->all[prim].encloses) {
             nest.probes[prim] = measure(outlines, prim, about_axis);
-            order[count++] = key_of(outlines->all[prim].low.u, prim);
+            order[count++] = qn_key_of_outline(outlines->all[prim].low.u, prim);
         }
     }
     if (count < 2)

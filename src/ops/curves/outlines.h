@@ -19,6 +19,17 @@ typedef struct qn_outlines {
     qn_outline *all; /* per primitive */
 } qn_outlines;
 
+/* For sorting outlines by a value. */
+static inline uint64_t qn_key_of_outline(float value, int32_t prim)
+{
+    return (uint64_t)((int64_t)qn_float_order(value) - INT32_MIN) << 32 | (uint32_t)prim;
+}
+
+static inline int32_t qn_outline_of_key(uint64_t key)
+{
+    return (int32_t)(key & INT32_MAX);
+}
+
 /* Makes room, in scratch of the caller's scope. The caller sets `flat`, and `encloses` and `plane` where they apply. */
 qn_status qn_alloc_outlines(qn_context *ctx, const qn_curves *curves, qn_outlines *outlines);
 

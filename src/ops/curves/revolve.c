@@ -44,7 +44,7 @@ typedef struct lathed_curve {
 
 typedef struct revolve_job {
     qn_curves curves;
-    qn_dvec3 origin, axis;
+    qn_lathe_axis axis;
     double degrees;
     int32_t columns, positions, new_points;
     bool makes_caps;
@@ -69,10 +69,9 @@ static double find_orbits(const revolve_job *job)
         orbit *o = &job->orbits[knot->point];
         if (o->positions > 0 || qn_curve_edges(&job->curves, knot->prim) == 0)
             continue;
-        qn_dvec3 p = qn_dvec3_of(knot->position), offset = qn_dvec3_sub(p, job->origin);
-        o->height = qn_dvec3_dot(offset, job->axis);
-        o->spoke = qn_dvec3_add_scaled(offset, job->axis, -o->height);
-        double rounding = qn_axis_rounding(p, qn_curve_of(&job->curves, knot->prim));
+        o->height = qn_height_on_axis(&job->axis, knot->position);
+        o->spoke = qn_spoke_to(&job->axis, knot->position);
+        double rounding = qn_axis_rounding(qn_dvec3_of(knot->position), qn_curve_of(&job->curves, knot->prim));
         o->radius = qn_dvec3_length(o->spoke);
         o->positions = o->radius <= rounding ? 1 : job->positions;
         count += o->positions;
@@ -97,21 +96,15 @@ static lathed_curve measure_curve(const revolve_job *job, qn_curve curve)
                           .is_solid = is_solid && volume != 0 && curve.last - curve.first + !curve.loops >= 3};
 }
 
-static qn_dvec3 turned_spoke(const revolve_job *job, const orbit *o, int32_t column)
-{
-    qn_sincos turn = job->turns[column];
-    return qn_dvec3_add_scaled(qn_dvec3_add_scaled((qn_dvec3){0}, o->spoke, turn.cos),
-                               qn_dvec3_cross(job->axis, o->spoke), turn.sin);
-}
-
 static void emit_orbit(void *user, int32_t point, qn_emitter *out)
 {
     const revolve_job *job = user;
     orbit *o = &job->orbits[point];
-    qn_dvec3 center = qn_dvec3_add_scaled(job->origin, job->axis, o->height);
+    qn_dvec3 center = qn_dvec3_add_scaled(job->axis.origin, job->axis.direction, o->height);
     for (int32_t column = 0; column < o->positions; column++) {
         bool is_off_axis = o->positions > 1 && !qn_is_counting(out);
-        qn_dvec3 p = is_off_axis ? qn_dvec3_add(center, turned_spoke(job, o, column)) : center;
+        qn_dvec3 p =
+            is_off_axis ? qn_dvec3_add(center, qn_turned_spoke(&job->axis, o->spoke, job->turns[column])) : center;
         o->first = qn_emit_point(out, qn_vec3_of(p), QN_FROM(point)) - column;
     }
 }
@@ -246,27 +239,13 @@ static qn_status find_cavities(qn_context *ctx, revolve_job *job)
     return qn_find_inner_edges(ctx, &job->outlines, &job->inner_edges);
 }
 
-static qn_motion motion_to(const revolve_job *job, int32_t column)
-{
-    qn_affine affine = {.origin = job->origin};
-    const double origin[3] = {job->origin.x, job->origin.y, job->origin.z};
-    for (int32_t i = 0; i < 3; i++) {
-        qn_dvec3 unit = {i == 0, i == 1, i == 2};
-        double height = qn_dvec3_dot(unit, job->axis);
-        const orbit o = {.spoke = qn_dvec3_add_scaled(unit, job->axis, -height)};
-        affine.axes[i] = qn_dvec3_add_scaled(turned_spoke(job, &o, column), job->axis, height);
-        affine.origin = qn_dvec3_add_scaled(affine.origin, affine.axes[i], -origin[i]);
-    }
-    return qn_motion_of(&affine);
-}
-
 static qn_status turn_attribs(qn_context *ctx, const revolve_job *job, qn_snapshot *geo)
 {
     qn_motion *motions;
     int32_t *columns;
     QN_SCRATCH(ctx, motions, job->positions);
     for (int32_t column = 0; column < job->positions; column++)
-        motions[column] = motion_to(job, column);
+        motions[column] = qn_lathe_motion(&job->axis, job->turns[column]);
     QN_SCRATCH(ctx, columns, geo->topology->point_count);
     memset(columns, -1, (size_t)geo->topology->point_count * sizeof *columns);
     for (int32_t point = 0; point < job->curves.geo->topology->point_count; point++) {
@@ -301,21 +280,19 @@ static qn_status prepare(qn_context *ctx, revolve_job *job)
 static qn_status cook_revolve(qn_cook *cook)
 {
     qn_context *ctx = cook->ctx;
-    qn_vec3 axis = qn_dvec3_unit(qn_dvec3_of(qn_cook_vector(cook, AXIS)));
-    if (qn_vec3_is_zero(axis))
-        return qn_fail(ctx, QN_ERROR_ARGUMENT, "'axis' must not be zero");
+    qn_vec3 axis;
+    QN_TRY(qn_cook_direction(cook, AXIS, "axis", &axis));
     QN_TRY(qn_check_count(ctx, qn_cook_int(cook, COLUMNS) + 1.0, "points"));
     bool is_whole = fabsf(qn_cook_float(cook, ANGLE)) == 360;
-    revolve_job job = {.origin = qn_dvec3_of(qn_cook_vector(cook, ORIGIN)),
-                       .axis = qn_dvec3_of(axis),
-                       .degrees = qn_cook_float(cook, ANGLE),
-                       .columns = QN_MAX(qn_cook_int(cook, COLUMNS), is_whole ? 3 : 1),
-                       .makes_caps = qn_cook_int(cook, CAPS) && !is_whole};
+    revolve_job job = {
+        .axis = {qn_dvec3_of(qn_cook_vector(cook, ORIGIN)), qn_dvec3_of(axis), fabsf(qn_cook_float(cook, ANGLE)) > 180},
+        .degrees = qn_cook_float(cook, ANGLE),
+        .columns = QN_MAX(qn_cook_int(cook, COLUMNS), is_whole ? 3 : 1),
+        .makes_caps = qn_cook_int(cook, CAPS) && !is_whole};
     job.positions = job.columns + !is_whole;
     QN_TRY(qn_cook_curves(cook, 0, GROUP, QN_DROP_REPEATS, &job.curves));
     QN_OWNED qn_snapshot *halved = NULL;
-    QN_TRY(
-        qn_halve_at_axis(ctx, &(qn_lathe_axis){job.origin, job.axis, fabs(job.degrees) > 180}, &job.curves, &halved));
+    QN_TRY(qn_halve_at_axis(ctx, &job.axis, &job.curves, &halved));
     QN_TRY(prepare(ctx, &job));
 
     int32_t grain = 1 + QN_GRAIN / 2 / job.columns;
