@@ -45,7 +45,7 @@ static qn_status measure(qn_svg_walker *w, element *e, int32_t depth, int64_t *t
     return qn_xml_place_error(w->xml, e, NULL);
 }
 
-static qn_svg_state initial_state(qn_svg_matrix matrix, qn_svg_xy viewport, qn_svg_role role)
+static qn_svg_state initial_state(qn_svg_matrix matrix, qn_xy viewport, qn_svg_role role)
 {
     return (qn_svg_state){matrix,
                           viewport,
@@ -189,7 +189,7 @@ __attribute__((noinline)) static qn_status apply_window(qn_svg_walker *w, elemen
     QN_TRY(measure(w, e, 1, &w->size));
     QN_TRY(qn_svg_reserve_points(w->ctx, fills, 4));
     for (int32_t i = 0; i < 4; i++) {
-        qn_svg_xy corner = {i == 1 || i == 2 ? window->size.x : 0, i >= 2 ? window->size.y : 0};
+        qn_xy corner = {i == 1 || i == 2 ? window->size.x : 0, i >= 2 ? window->size.y : 0};
         corner = qn_svg_apply(&window->matrix, corner);
         fills->points[fills->point_count++] = (qn_point2){within_range(corner.x), within_range(corner.y)};
     }
@@ -266,7 +266,7 @@ static qn_status walk(qn_svg_walker *w)
     QN_TRY(qn_svg_index(w));
     QN_TRY(measure(w, root, 1, &w->size));
     const qn_svg_matrix y_up = {.x = {1, 0}, .y = {0, -1}};
-    const qn_svg_xy default_size = {300, 150};
+    const qn_xy default_size = {300, 150};
     w->states[0] = initial_state(y_up, default_size, QN_SVG_PAINTS);
     return visit(w, root, NULL, 1);
 }

@@ -11,16 +11,16 @@
 
 enum { STEPS_PER_CHECK = 1024 };
 
-static double distance(qn_svg_xy a, qn_svg_xy b)
+static double distance(qn_xy a, qn_xy b)
 {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-static qn_svg_xy point_on_curve(qn_svg_xy from, const qn_svg_step *step, double t)
+static qn_xy point_on_curve(qn_xy from, const qn_svg_step *step, double t)
 {
     double s = 1 - t, a = s * s * s, b = 3 * s * s * t, c = 3 * s * t * t, d = t * t * t;
-    return (qn_svg_xy){a * from.x + b * step->handles[0].x + c * step->handles[1].x + d * step->to.x,
-                       a * from.y + b * step->handles[0].y + c * step->handles[1].y + d * step->to.y};
+    return (qn_xy){a * from.x + b * step->handles[0].x + c * step->handles[1].x + d * step->to.x,
+                   a * from.y + b * step->handles[0].y + c * step->handles[1].y + d * step->to.y};
 }
 
 /* `first` is a move. */
@@ -32,7 +32,7 @@ static const qn_svg_step *end_of_subpath(const qn_svg_path *path, const qn_svg_s
     return end;
 }
 
-static double twice_area_between(qn_svg_xy origin, qn_svg_xy a, qn_svg_xy b)
+static double twice_area_between(qn_xy origin, qn_xy a, qn_xy b)
 {
     return (a.x - origin.x) * (b.y - origin.y) - (a.y - origin.y) * (b.x - origin.x);
 }
@@ -40,10 +40,10 @@ static double twice_area_between(qn_svg_xy origin, qn_svg_xy a, qn_svg_xy b)
 bool qn_svg_encloses_area(const qn_svg_path *path)
 {
     const double rounding = 1e-7;
-    qn_svg_xy start = {0}, along = {0};
+    qn_xy start = {0}, along = {0};
     for (int32_t i = 0; i < path->count; i++) {
         const qn_svg_step *step = &path->steps[i];
-        const qn_svg_xy points[] = {step->handles[0], step->handles[1], step->to};
+        const qn_xy points[] = {step->handles[0], step->handles[1], step->to};
         if (step->verb == QN_SVG_MOVE)
             start = along = step->to;
         for (int32_t k = step->verb == QN_SVG_CURVE ? 0 : 2; k < 3; k++) {
@@ -57,7 +57,7 @@ bool qn_svg_encloses_area(const qn_svg_path *path)
 }
 
 typedef struct extent {
-    qn_svg_xy low, high;
+    qn_xy low, high;
     double area, length;
 } extent;
 
@@ -65,15 +65,15 @@ typedef struct extent {
 static extent measure_subpath(const qn_svg_step *first, const qn_svg_step *end)
 {
     enum { SAMPLES = 4 };
-    qn_svg_xy pen = first->to;
+    qn_xy pen = first->to;
     extent e = {.low = pen, .high = pen};
     for (const qn_svg_step *step = first + 1; step < end; step++) {
         for (int32_t i = step->verb == QN_SVG_CURVE ? 1 : SAMPLES; i <= SAMPLES; i++) {
-            qn_svg_xy to = i < SAMPLES ? point_on_curve(step[-1].to, step, (double)i / SAMPLES) : step->to;
+            qn_xy to = i < SAMPLES ? point_on_curve(step[-1].to, step, (double)i / SAMPLES) : step->to;
             e.area += twice_area_between(first->to, pen, to) / 2;
             e.length += distance(pen, to);
-            e.low = (qn_svg_xy){QN_MIN(e.low.x, to.x), QN_MIN(e.low.y, to.y)};
-            e.high = (qn_svg_xy){QN_MAX(e.high.x, to.x), QN_MAX(e.high.y, to.y)};
+            e.low = (qn_xy){QN_MIN(e.low.x, to.x), QN_MIN(e.low.y, to.y)};
+            e.high = (qn_xy){QN_MAX(e.high.x, to.x), QN_MAX(e.high.y, to.y)};
             pen = to;
         }
     }
@@ -111,20 +111,20 @@ static double thickness_of(const qn_svg_path *path)
 }
 
 /* Wang's bound, from the second differences. Handles that lie on the chord make a line, however they are spaced. */
-static int32_t count_chords(qn_svg_xy from, const qn_svg_step *step, double tolerance, bool is_filled)
+static int32_t count_chords(qn_xy from, const qn_svg_step *step, double tolerance, bool is_filled)
 {
-    const qn_svg_xy p[] = {from, step->handles[0], step->handles[1], step->to};
+    const qn_xy p[] = {from, step->handles[0], step->handles[1], step->to};
     double length = distance(p[0], p[1]) + distance(p[1], p[2]) + distance(p[2], p[3]), bend = 0;
     if (length <= distance(p[0], p[3]) * (1 + 1e-12))
         return 1;
     for (int32_t i = 0; i < 2; i++)
-        bend = fmax(bend, distance((qn_svg_xy){p[i].x + p[i + 2].x, p[i].y + p[i + 2].y},
-                                   (qn_svg_xy){2 * p[i + 1].x, 2 * p[i + 1].y}));
+        bend = fmax(
+            bend, distance((qn_xy){p[i].x + p[i + 2].x, p[i].y + p[i + 2].y}, (qn_xy){2 * p[i + 1].x, 2 * p[i + 1].y}));
     tolerance = is_filled ? fmax(fmin(tolerance, COARSEST * length), FINEST * length) : FOR_STROKES * length;
     return 1 + (int32_t)fmin(sqrt(0.75 * bend / tolerance), 1024);
 }
 
-static void add_point(qn_svg_drawing *drawing, qn_svg_xy p)
+static void add_point(qn_svg_drawing *drawing, qn_xy p)
 {
     qn_point2 point = {(float)p.x + 0.0F, (float)p.y + 0.0F}; /* never -0 */
     if (drawing->point_count == qn_svg_run_start(drawing, drawing->run_count) ||
@@ -132,7 +132,7 @@ static void add_point(qn_svg_drawing *drawing, qn_svg_xy p)
         drawing->points[drawing->point_count++] = point;
 }
 
-static bool move_within_range(const qn_svg_matrix *m, qn_svg_xy *p)
+static bool move_within_range(const qn_svg_matrix *m, qn_xy *p)
 {
     *p = qn_svg_apply(m, *p);
     return fabs(p->x) <= QN_SVG_LARGEST && fabs(p->y) <= QN_SVG_LARGEST;

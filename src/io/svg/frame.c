@@ -1,12 +1,12 @@
 /* Coordinate systems: transforms, positions and view boxes. */
 #include "io/svg/walker.h"
 
-static qn_svg_xy read_origin(const qn_svg_walker *w, qn_svg_xy viewport)
+static qn_xy read_origin(const qn_svg_walker *w, qn_xy viewport)
 {
     qn_word text = w->values.of[QN_CSS_TRANSFORM_ORIGIN];
     if (!text.begin)
-        return (qn_svg_xy){0};
-    qn_svg_xy origin = {viewport.x / 2, viewport.y / 2};
+        return (qn_xy){0};
+    qn_xy origin = {viewport.x / 2, viewport.y / 2};
     for (int32_t i = 0; i < 2 && qn_skip_spaces(&text); i++) {
         qn_word word = qn_take_until(&text, QN_SPACES);
         if (qn_word_is(word, "left") || qn_word_is(word, "right"))
@@ -30,7 +30,7 @@ qn_status qn_svg_read_transform(const qn_svg_walker *w, const qn_xml_element *e,
         qn_set_error(w->ctx, QN_ERROR_SYNTAX, "'transform-box: %s' is not supported", qn_quote_word(box).text);
         return qn_xml_place_error(w->xml, e, box.begin);
     }
-    qn_svg_xy origin = read_origin(w, s->viewport);
+    qn_xy origin = read_origin(w, s->viewport);
     qn_svg_compose(&s->matrix, qn_svg_translation(origin.x, origin.y));
     if (!qn_svg_take_transforms(&text, s->viewport, &s->matrix)) {
         qn_set_error(w->ctx, QN_ERROR_SYNTAX, "expected a 2D transform, but found '%s'", qn_quote_word(text).text);
@@ -47,9 +47,9 @@ static double take_alignment(qn_word *text, const char *axis)
     return qn_take(text, "Min") ? 0 : qn_take(text, "Mid") ? 0.5 : qn_take(text, "Max");
 }
 
-static qn_svg_matrix fit_view_box(qn_word aspect, const double box[4], qn_svg_xy size)
+static qn_svg_matrix fit_view_box(qn_word aspect, const double box[4], qn_xy size)
 {
-    qn_svg_xy scale = {size.x / box[2], size.y / box[3]};
+    qn_xy scale = {size.x / box[2], size.y / box[3]};
     aspect = qn_trimmed(aspect);
     if (qn_take(&aspect, "defer"))
         qn_skip_spaces(&aspect);
@@ -72,7 +72,7 @@ qn_status qn_svg_read_position(const qn_svg_walker *w, const qn_xml_element *e, 
     return QN_OK;
 }
 
-static qn_status read_size(const qn_svg_walker *w, const qn_xml_element *e, qn_svg_xy viewport, qn_svg_xy *size)
+static qn_status read_size(const qn_svg_walker *w, const qn_xml_element *e, qn_xy viewport, qn_xy *size)
 {
     QN_TRY(qn_svg_length(w->xml, e, "width", viewport.x, &size->x));
     return qn_svg_length(w->xml, e, "height", viewport.y, &size->y);
@@ -85,12 +85,12 @@ static bool is_fixed_length(qn_word length)
 
 /* With no view box and no size of its own, a page is as large as whatever shows it. */
 static qn_svg_window page_of(const qn_svg_walker *w, const qn_xml_element *root, const qn_svg_state *s,
-                             const double *box, qn_svg_xy size)
+                             const double *box, qn_xy size)
 {
     qn_svg_window page = {.matrix = s->matrix};
     if (box) {
         qn_svg_compose(&page.matrix, qn_svg_translation(box[0], box[1]));
-        page.size = (qn_svg_xy){box[2], box[3]};
+        page.size = (qn_xy){box[2], box[3]};
     } else if (is_fixed_length(qn_xml_value(w->xml, root, "width")) &&
                is_fixed_length(qn_xml_value(w->xml, root, "height"))) {
         page.size = size;
@@ -108,7 +108,7 @@ qn_status qn_svg_enter_viewport(const qn_svg_walker *w, const qn_xml_element *e,
     while (count < 4 && qn_take_number(&text, &box[count]))
         count++;
     bool has_box = box[2] > 0 && box[3] > 0, is_root = e->parent < 0;
-    qn_svg_xy size = s->viewport;
+    qn_xy size = s->viewport;
     if (!is_root || !has_box)
         QN_TRY(read_size(w, e, s->viewport, &size));
     if (use)
@@ -125,12 +125,12 @@ qn_status qn_svg_enter_viewport(const qn_svg_walker *w, const qn_xml_element *e,
     }
     if (qn_word_is(w->values.of[QN_CSS_OVERFLOW], "visible") || qn_word_is(w->values.of[QN_CSS_OVERFLOW], "auto"))
         s->window = (qn_svg_window){0};
-    s->viewport = has_box ? (qn_svg_xy){box[2], box[3]} : size;
+    s->viewport = has_box ? (qn_xy){box[2], box[3]} : size;
     return QN_OK;
 }
 
 typedef struct bounds {
-    qn_svg_xy low, high;
+    qn_xy low, high;
 } bounds;
 
 /* Of the fills from `first` on, in the coordinates that `m` starts from. */
@@ -139,12 +139,12 @@ static bounds bound_fills(const qn_svg_walker *w, int32_t first, const qn_svg_ma
     double area = qn_svg_determinant(m);
     qn_svg_matrix inverse = {.x = {m->y.y / area, -m->x.y / area}, .y = {-m->y.x / area, m->x.x / area}};
     qn_svg_compose(&inverse, qn_svg_translation(-m->origin.x, -m->origin.y));
-    qn_svg_xy low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    qn_xy low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     qn_range points = qn_svg_points_of(w->fills, (qn_range){first, w->fills->count});
     for (int32_t i = points.begin; i < points.end; i++) {
-        qn_svg_xy p = qn_svg_apply(&inverse, (qn_svg_xy){w->fills->points[i].x, w->fills->points[i].y});
-        low = (qn_svg_xy){fmin(low.x, p.x), fmin(low.y, p.y)};
-        high = (qn_svg_xy){fmax(high.x, p.x), fmax(high.y, p.y)};
+        qn_xy p = qn_svg_apply(&inverse, (qn_xy){w->fills->points[i].x, w->fills->points[i].y});
+        low = (qn_xy){fmin(low.x, p.x), fmin(low.y, p.y)};
+        high = (qn_xy){fmax(high.x, p.x), fmax(high.y, p.y)};
     }
     return (bounds){low, high};
 }

@@ -10,7 +10,7 @@
 typedef enum qn_svg_verb { QN_SVG_MOVE, QN_SVG_LINE, QN_SVG_CURVE, QN_SVG_CLOSE } qn_svg_verb;
 
 typedef struct qn_svg_step {
-    qn_svg_xy handles[2], to;
+    qn_xy handles[2], to;
     qn_svg_verb verb;
 } qn_svg_step;
 
@@ -19,18 +19,18 @@ typedef struct qn_svg_path {
     qn_context *ctx;
     qn_svg_step *steps; /* a block */
     int32_t count;
-    qn_svg_xy start, pen;
+    qn_xy start, pen;
 } qn_svg_path;
 
 /* Replaces the path with that of a `path` or a basic shape. Any other element has none. */
-qn_status qn_svg_trace(qn_svg_path *path, const qn_xml *xml, const qn_xml_element *element, qn_svg_xy viewport);
+qn_status qn_svg_trace(qn_svg_path *path, const qn_xml *xml, const qn_xml_element *element, qn_xy viewport);
 
 /* Leaves *length alone if the attribute is absent or `auto`. `whole` is what 100% is. */
 qn_status qn_svg_length(const qn_xml *xml, const qn_xml_element *element, const char *attribute, double whole,
                         double *length);
 
 /* What 100% is for a length that lies along neither axis. */
-static inline double qn_svg_diagonal(qn_svg_xy viewport)
+static inline double qn_svg_diagonal(qn_xy viewport)
 {
     return sqrt((viewport.x * viewport.x + viewport.y * viewport.y) / 2);
 }

@@ -38,7 +38,7 @@ static bool make_transform(qn_word name, const double *v, int32_t count, qn_svg_
     if (qn_word_is(name, "matrix") && count == 6) {
         *m = (qn_svg_matrix){{v[0], v[1]}, {v[2], v[3]}, {v[4], v[5]}};
     } else if ((qn_word_is(name, "translate") && count <= 2) || (qn_word_is(name, "translatex") && count == 1)) {
-        m->origin = (qn_svg_xy){v[0], v[1]};
+        m->origin = (qn_xy){v[0], v[1]};
     } else if (qn_word_is(name, "translatey") && count == 1) {
         m->origin.y = v[0];
     } else if (qn_word_is(name, "scale") && count <= 2) {
@@ -62,7 +62,7 @@ static bool make_transform(qn_word name, const double *v, int32_t count, qn_svg_
     return true;
 }
 
-bool qn_svg_take_transforms(qn_word *text, qn_svg_xy viewport, qn_svg_matrix *m)
+bool qn_svg_take_transforms(qn_word *text, qn_xy viewport, qn_svg_matrix *m)
 {
     if (qn_word_is(qn_trimmed(*text), "none"))
         return true;

@@ -1,16 +1,12 @@
 /* The small languages of SVG's attributes: lengths, transforms and colours. */
 #pragma once
 
-#include "base/maths.h"
 #include "io/svg/scan.h"
-
-typedef struct qn_svg_xy {
-    double x, y;
-} qn_svg_xy;
+#include "tess/plane.h"
 
 /* Where the axes and the origin go. */
 typedef struct qn_svg_matrix {
-    qn_svg_xy x, y, origin;
+    qn_xy x, y, origin;
 } qn_svg_matrix;
 
 static inline qn_svg_matrix qn_svg_translation(double x, double y)
@@ -18,15 +14,15 @@ static inline qn_svg_matrix qn_svg_translation(double x, double y)
     return (qn_svg_matrix){{1, 0}, {0, 1}, {x, y}};
 }
 
-static inline qn_svg_xy qn_svg_turn(const qn_svg_matrix *m, qn_svg_xy v)
+static inline qn_xy qn_svg_turn(const qn_svg_matrix *m, qn_xy v)
 {
-    return (qn_svg_xy){m->x.x * v.x + m->y.x * v.y, m->x.y * v.x + m->y.y * v.y};
+    return (qn_xy){m->x.x * v.x + m->y.x * v.y, m->x.y * v.x + m->y.y * v.y};
 }
 
-static inline qn_svg_xy qn_svg_apply(const qn_svg_matrix *m, qn_svg_xy p)
+static inline qn_xy qn_svg_apply(const qn_svg_matrix *m, qn_xy p)
 {
-    qn_svg_xy turned = qn_svg_turn(m, p);
-    return (qn_svg_xy){turned.x + m->origin.x, turned.y + m->origin.y};
+    qn_xy turned = qn_svg_turn(m, p);
+    return (qn_xy){turned.x + m->origin.x, turned.y + m->origin.y};
 }
 
 static inline double qn_svg_determinant(const qn_svg_matrix *m)
@@ -46,7 +42,7 @@ static inline void qn_svg_compose(qn_svg_matrix *m, qn_svg_matrix inner)
 bool qn_svg_take_length(qn_word *text, double whole, double *length);
 
 /* Eats a list of transforms, as far as it is valid, and composes them. */
-bool qn_svg_take_transforms(qn_word *text, qn_svg_xy viewport, qn_svg_matrix *m);
+bool qn_svg_take_transforms(qn_word *text, qn_xy viewport, qn_svg_matrix *m);
 
 /* Gives sRGB and alpha, from 0 to 1. */
 bool qn_svg_parse_color(qn_word text, double rgba[4]);

@@ -15,12 +15,12 @@ typedef enum qn_svg_role { QN_SVG_PAINTS, QN_SVG_CLIPS, QN_SVG_MASKS, QN_SVG_MAS
 /* A rectangle beyond which nothing shows. */
 typedef struct qn_svg_window {
     qn_svg_matrix matrix;
-    qn_svg_xy size; /* from the origin; zero if there is no such rectangle */
+    qn_xy size; /* from the origin; zero if there is no such rectangle */
 } qn_svg_window;
 
 typedef struct qn_svg_state {
     qn_svg_matrix matrix;
-    qn_svg_xy viewport;
+    qn_xy viewport;
     qn_svg_paint fill, stroke;
     qn_svg_ink color;
     double stroke_width;

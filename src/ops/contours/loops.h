@@ -2,9 +2,9 @@
  * scope. */
 #pragma once
 
-#include "ops/contours/plane.h"
 #include "ops/contours/shapes.h"
 #include "quoin/tess.h"
+#include "tess/grow.h"
 
 /* A place between two vertices of the source, whose values it blends. */
 typedef struct qn_anchor {
@@ -63,16 +63,6 @@ qn_status qn_bridge_holes(qn_context *ctx, qn_loops *loops);
 
 /* 1 for an outline and -1 for a hole. */
 int32_t qn_loop_turn(const qn_spot *spots, int32_t count);
-
-typedef enum qn_join { QN_JOIN_MITER, QN_JOIN_ROUND, QN_JOIN_BEVEL } qn_join;
-typedef enum qn_path_end { QN_END_BUTT, QN_END_ROUND, QN_END_SQUARE } qn_path_end;
-
-typedef struct qn_growth {
-    double distance, miter_limit;
-    qn_join join;
-    qn_path_end ends;
-    int32_t segments; /* of a full circle */
-} qn_growth;
 
 /* The boundary of `outline` and `paths`, which may be null, after they have grown or shrunk. Its spots have no points.
  */
