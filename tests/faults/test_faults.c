@@ -228,6 +228,7 @@ static void writers_and_readers_survive_faults(void **state)
     const char *text = "box() | color(color: {1, 0, 0}) | material(name: 'red', group: '0') | group(name: 'all')";
     for (const char *const *name = round_trip_names; *name; name++)
         try_faults((job){.name = *name, .text = text, .file_name = *name});
+    try_graph("drawing.svg", "read(path: 'drawing.svg')");
     expect_no_complaints();
 }
 

@@ -1,34 +1,8 @@
-#include "io/read_back.h"
+#include "io/svg.h"
 
 #include <stdio.h>
 
-#define SVG(body) "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 50' overflow='visible'>" body "</svg>"
-#define SQUARE(attributes) "<rect width='10' height='10' " attributes "/>"
-#define PI 3.14159265358979
-
-#define assert_area(body, wanted) assert_near(area_of(read_string(*state, "a.svg", SVG(body))) / (wanted), 1, 0.002)
-#define assert_blank(body) assert_int_equal(mesh_in(read_string(*state, "a.svg", SVG(body))).prim_count, 0)
-#define assert_refused(text, status, words) assert_unreadable(*state, "a.svg", text, status, words)
-
-/* In the file's coordinates, where Y points down. */
-#define assert_spans(body, left, top, right, bottom)                                      \
-    do {                                                                                  \
-        qn_box box = bounds_of(*state, SVG(body));                                        \
-        assert_near(fabsf(box.min[0] - (left)) + fabsf(box.max[1] + (top)), 0, 0.05);     \
-        assert_near(fabsf(box.max[0] - (right)) + fabsf(box.min[1] + (bottom)), 0, 0.05); \
-    } while (0)
-
-#define assert_color(body, r, g, b) \
-    assert_vector(value_in(read_string(*state, "a.svg", SVG(body)), QN_PRIM, "Cd", 0).data, r, g, b)
-
 static char text[1 << 16];
-
-static qn_box bounds_of(qn_context *ctx, const char *file)
-{
-    qn_box box;
-    assert_ok(ctx, qn_snapshot_bounds(ctx, read_string(ctx, "a.svg", file), &box));
-    return box;
-}
 
 static qn_status try_text(qn_context *ctx)
 {
@@ -145,15 +119,32 @@ static void clip_paths_and_masks_cut_fills(void **state)
     assert_refused(SVG(SQUARE("clip-path='inset(1px)'")), QN_ERROR_SYNTAX, "not supported");
 }
 
+static void masks_end_at_their_regions(void **state)
+{
+#define WHITE "<rect x='-99' y='-99' width='200' height='200' fill='#fff'/></mask>"
+    assert_spans("<mask id='m' x='.2' height='50%'>" WHITE SQUARE("mask='url(#m)'"), 2, 0, 10, 4);
+    assert_spans("<mask id='m' maskUnits='userSpaceOnUse' x='3' y='4%' width='2'>" WHITE SQUARE("mask='url(#m)'"), 3, 2,
+                 5, 10);
+    assert_spans("<mask id='m'>" WHITE SQUARE("mask='url(#m)' stroke='red' stroke-width='8'"), -1, -1, 11, 11);
+    assert_blank("<mask id='m' width='0'>" WHITE SQUARE("mask='url(#m)'"));
+}
+
+static void bounding_boxes_are_those_of_the_paths(void **state)
+{
+#define LEFT_HALF "<clipPath id='c' clipPathUnits='objectBoundingBox'><rect width='.5' height='1'/></clipPath>"
+    assert_area(LEFT_HALF "<g clip-path='url(#c)'>" SQUARE("") SQUARE("fill='none' transform='translate(6)'") "</g>",
+                80);
+    assert_area(LEFT_HALF "<g clip-path='url(#c)'>" SQUARE("clip-path='url(#c)'") "</g>", 50);
+}
+
 static void strokes_become_polylines(void **state)
 {
     const qn_snapshot *geo =
         read_string(*state, "a.svg",
-                    SVG("<g stroke='red' transform='scale(3)'><line x2='5'/>" SQUARE("fill='none'") SQUARE("") "</g>"));
+                    SVG(SQUARE("") "<g stroke='red' transform='scale(3)'><line x2='5'/>" SQUARE("fill='none'") "</g>"));
     assert_packed(mesh_in(geo).open, uint8_t, 0, 1, 1);
     assert_packed(mesh_in(geo).vertex_points + 4, int32_t, 4, 5, 6, 7, 8, 9, 6);
     assert_packed(values_of(geo, QN_PRIM, "stroke_width", QN_FLOAT), float, 0, 3, 3);
-    assert_true(warned_of(*state, "strokes of filled shapes"));
 }
 
 static void the_sample_is_its_plate(void **state)
@@ -286,6 +277,7 @@ int main(void)
         TEST(fill_rules_make_holes),          TEST(transforms_compose),
         TEST(use_draws_what_is_defined),      TEST(colours_cascade_and_become_linear),
         TEST(later_fills_cover_earlier_ones), TEST(clip_paths_and_masks_cut_fills),
+        TEST(masks_end_at_their_regions),     TEST(bounding_boxes_are_those_of_the_paths),
         TEST(strokes_become_polylines),       TEST(the_sample_is_its_plate),
         TEST(extruded_faces_are_closed),      TEST(a_pile_shows_what_painting_it_does),
         TEST(threads_change_nothing),         TEST(faults_are_named_with_their_place),

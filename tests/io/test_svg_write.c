@@ -81,11 +81,22 @@ static void threads_and_memory_change_nothing(void **state)
     fail_each_allocation(write_one_of_each, "a.svg");
 }
 
+static void no_face_hides_a_polyline(void **state)
+{
+    const qn_snapshot *geo = cook(*state, "merge(line(length: 1, direction: {1, 0, 0}), grid())");
+    assert_int_equal(mesh_in(geo).open[0], 1);
+    qn_mesh back = mesh_in(through_file(*state, geo, "a.svg", &file));
+    assert_true(back.open && back.open[back.prim_count - 1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_square_is_one_path_with_y_down),        TEST(flat_geometry_is_seen_squarely),
-        TEST(holes_stay_holes_and_lose_their_bridges), TEST(colours_names_and_strokes_come_back),
+        TEST(a_square_is_one_path_with_y_down),
+        TEST(flat_geometry_is_seen_squarely),
+        TEST(holes_stay_holes_and_lose_their_bridges),
+        TEST(colours_names_and_strokes_come_back),
+        TEST(no_face_hides_a_polyline),
         TEST(threads_and_memory_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

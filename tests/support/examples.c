@@ -28,9 +28,17 @@ void for_each_example_file(example_visitor *visit)
 static const char *open_example_file(void *user, const char *path, qn_file *file)
 {
     static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    static const char drawing[] =
+        "<svg viewBox='0 0 9 9' stroke='red'><mask id='m'><path d='M0 4h9' stroke-width='6'/></mask>"
+        "<marker id='k'><path d='M0 0h1v1z'/></marker><path d='M0 0 12 9' marker-start='url(#k)' stroke-dasharray='5 "
+        "1'/>"
+        "<g mask='url(#m)'><path d='M0 9 9 0'/><path d='M3 3h3v3z' vector-effect='non-scaling-stroke'/></g></svg>";
+    const char *text = strcmp(path, "model.obj") == 0 ? triangle : strcmp(path, "drawing.svg") == 0 ? drawing : NULL;
     bool is_image = strcmp(path, "height.png") == 0;
-    *file = is_image ? (qn_file){ramp_png, sizeof ramp_png - 1, user} : (qn_file){triangle, strlen(triangle), user};
-    return is_image || strcmp(path, "model.obj") == 0 ? NULL : "there is no such file";
+    if (!text && !is_image)
+        return "there is no such file";
+    *file = is_image ? (qn_file){ramp_png, sizeof ramp_png - 1, user} : (qn_file){text, strlen(text), user};
+    return NULL;
 }
 
 qn_files example_files(void)

@@ -1,11 +1,36 @@
 #include "io/svg/css.h"
 
-const char *const qn_css_names[QN_CSS_PROPERTY_COUNT] = {
-    "fill",       "stroke",           "fill-opacity",  "stroke-opacity", "fill-rule",    "stroke-width",
-    "color",      "stop-color",       "stop-opacity",  "opacity",        "display",      "visibility",
-    "transform",  "transform-origin", "transform-box", "clip-path",      "clip-rule",    "mask",
-    "mask-type",  "overflow",         "filter",        "marker",         "marker-start", "marker-mid",
-    "marker-end", "stroke-dasharray"};
+const char *const qn_css_names[QN_CSS_PROPERTY_COUNT] = {"fill",
+                                                         "stroke",
+                                                         "fill-opacity",
+                                                         "stroke-opacity",
+                                                         "fill-rule",
+                                                         "stroke-width",
+                                                         "color",
+                                                         "stop-color",
+                                                         "stop-opacity",
+                                                         "opacity",
+                                                         "display",
+                                                         "visibility",
+                                                         "transform",
+                                                         "transform-origin",
+                                                         "transform-box",
+                                                         "clip-path",
+                                                         "clip-rule",
+                                                         "mask",
+                                                         "mask-type",
+                                                         "overflow",
+                                                         "stroke-linecap",
+                                                         "stroke-linejoin",
+                                                         "stroke-miterlimit",
+                                                         "stroke-dasharray",
+                                                         "stroke-dashoffset",
+                                                         "paint-order",
+                                                         "vector-effect",
+                                                         "marker-start",
+                                                         "marker-mid",
+                                                         "marker-end",
+                                                         "filter"};
 
 enum { MAX_SELECTOR_PARTS = 16, WORK_PER_STEP = 16, FREE_WORK = 1 << 27, WORK_PER_BYTE = 256 };
 
@@ -172,15 +197,22 @@ static bool matches(const cascade *c, const qn_xml_element *element, const part 
     return false;
 }
 
+static void set_value(qn_css_values *values, int32_t property, qn_word value, int64_t rank)
+{
+    if (rank < values->ranks[property] || !qn_skip_spaces(&value))
+        return;
+    value = qn_trimmed(value);
+    values->of[property] = qn_word_is(value, "inherit") || qn_word_is(value, "unset") ? (qn_word){0} : value;
+    values->ranks[property] = rank;
+}
+
 static void declare(qn_css_values *values, qn_word name, qn_word value, int64_t rank)
 {
-    for (int32_t i = 0; i < QN_CSS_PROPERTY_COUNT; i++) {
-        if (qn_word_is(name, qn_css_names[i]) && rank >= values->ranks[i] && qn_skip_spaces(&value)) {
-            value = qn_trimmed(value);
-            values->of[i] = qn_word_is(value, "inherit") || qn_word_is(value, "unset") ? (qn_word){0} : value;
-            values->ranks[i] = rank;
-        }
-    }
+    if (name.begin == name.end)
+        return;
+    for (int32_t i = 0; i < QN_CSS_PROPERTY_COUNT; i++)
+        if (qn_css_names[i][0] == qn_lower(*name.begin) && qn_word_is(name, qn_css_names[i]))
+            set_value(values, i, value, rank);
 }
 
 static void declare_all(qn_css_values *values, qn_word text, int64_t rank)
@@ -192,7 +224,10 @@ static void declare_all(qn_css_values *values, qn_word text, int64_t rank)
         qn_word value = qn_take_until(&rest, "!"), comment = value;
         if (qn_skip_past(&comment, "/*"))
             value.end = comment.begin - 2;
-        declare(values, name, value, rest.begin == rest.end ? rank : rank + IMPORTANT);
+        int64_t own_rank = rest.begin == rest.end ? rank : rank + IMPORTANT;
+        declare(values, name, value, own_rank);
+        for (int32_t i = QN_CSS_MARKER_START; i <= QN_CSS_MARKER_END && qn_word_is(name, "marker"); i++)
+            set_value(values, i, value, own_rank);
     }
 }
 

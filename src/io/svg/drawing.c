@@ -43,17 +43,23 @@ void qn_svg_truncate(qn_svg_drawing *drawing, int32_t count)
     drawing->point_count = qn_svg_run_start(drawing, drawing->run_count);
 }
 
+qn_status qn_svg_copy_shape(qn_context *ctx, qn_svg_drawing *drawing, const qn_svg_drawing *from, int32_t shape)
+{
+    qn_range points = qn_svg_points_of(from, (qn_range){shape, shape + 1});
+    QN_TRY(qn_svg_reserve_points(ctx, drawing, points.end - points.begin));
+    for (int32_t run = from->shapes[shape].runs.begin; run < from->shapes[shape].runs.end; run++) {
+        while (points.begin < from->run_ends[run])
+            drawing->points[drawing->point_count++] = from->points[points.begin++];
+        QN_TRY(qn_svg_end_run(ctx, drawing));
+    }
+    return qn_svg_end_shape(ctx, drawing, from->shapes[shape]);
+}
+
 qn_status qn_svg_replace_tail(qn_context *ctx, qn_svg_drawing *drawing, int32_t first, const qn_svg_drawing *tail)
 {
     qn_svg_truncate(drawing, first);
     QN_TRY(qn_svg_reserve_points(ctx, drawing, tail->point_count));
-    for (int32_t i = 0, point = 0; i < tail->count; i++) {
-        for (int32_t run = tail->shapes[i].runs.begin; run < tail->shapes[i].runs.end; run++) {
-            while (point < tail->run_ends[run])
-                drawing->points[drawing->point_count++] = tail->points[point++];
-            QN_TRY(qn_svg_end_run(ctx, drawing));
-        }
-        QN_TRY(qn_svg_end_shape(ctx, drawing, tail->shapes[i]));
-    }
+    for (int32_t i = 0; i < tail->count; i++)
+        QN_TRY(qn_svg_copy_shape(ctx, drawing, tail, i));
     return QN_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/predicates.h"
 #include "io/words.h"
+#include "quoin/bvh.h"
 
 typedef struct qn_svg_ink {
     qn_vec3 color;  /* in sRGB, which is where SVG blends */
@@ -10,11 +11,18 @@ typedef struct qn_svg_ink {
     bool has_color; /* or else it is black only by default */
 } qn_svg_ink;
 
+/* The share of what it masks that shows, in the 256 steps of a picture. */
+static inline int32_t qn_svg_brightness(qn_svg_ink ink)
+{
+    return (int32_t)(qn_vec3_dot(ink.color, (qn_vec3){0.2125F, 0.7154F, 0.0721F}) * ink.alpha * UINT8_MAX + 0.5F);
+}
+
 typedef struct qn_svg_shape {
     qn_range runs;
     qn_word name;
     qn_svg_ink ink;
-    float width;      /* of a stroke */
+    float width;      /* of a polyline */
+    int32_t level;    /* how many fills lie beneath a polyline, or up to the top of a fill that covers some */
     bool is_even_odd; /* of a fill */
 } qn_svg_shape;
 
@@ -52,6 +60,9 @@ qn_status qn_svg_reserve_points(qn_context *ctx, qn_svg_drawing *drawing, int32_
 qn_status qn_svg_end_run(qn_context *ctx, qn_svg_drawing *drawing);
 qn_status qn_svg_end_shape(qn_context *ctx, qn_svg_drawing *drawing, qn_svg_shape shape);
 
+/* Adds a copy of a shape of another drawing. */
+qn_status qn_svg_copy_shape(qn_context *ctx, qn_svg_drawing *drawing, const qn_svg_drawing *from, int32_t shape);
+
 /* Keeps the first `count` shapes. */
 void qn_svg_truncate(qn_svg_drawing *drawing, int32_t count);
 
@@ -70,3 +81,15 @@ typedef struct qn_svg_stack {
  */
 qn_status qn_svg_overlay(qn_context *ctx, const qn_svg_stack *stack, qn_svg_drawing *to);
 qn_status qn_svg_add_visible(qn_context *ctx, const qn_svg_stack *stack, qn_svg_drawing *to);
+
+/* Cuts the polylines from `first` on down to what can be seen of them, among the fills of a stack. */
+qn_status qn_svg_cut_polylines(qn_context *ctx, const qn_svg_stack *stack, qn_svg_drawing *polylines, int32_t first);
+
+/* Primitive i is fill i, by the non-zero rule. */
+qn_status qn_svg_build_tree(qn_context *ctx, const qn_svg_drawing *drawing, qn_bvh **tree);
+
+/* From the plane itself every hit is equally near, so they come in the order of the fills. */
+static inline qn_ray qn_svg_ray_at(double x, double y)
+{
+    return (qn_ray){.origin = {(float)x, (float)y, 0}, .direction = {0, 0, -1}};
+}

@@ -98,70 +98,113 @@ static qn_svg_window page_of(const qn_svg_walker *w, const qn_xml_element *root,
     return page;
 }
 
-/* The root's view box is not fitted to anything: its units are those of the result. */
-qn_status qn_svg_enter_viewport(const qn_svg_walker *w, const qn_xml_element *e, const qn_xml_element *use,
-                                qn_svg_state *s)
+static bool read_view_box(const qn_svg_walker *w, const qn_xml_element *e, double box[4])
 {
     qn_word text = qn_xml_value(w->xml, e, "viewbox");
-    double box[4] = {0};
     int32_t count = 0;
     while (count < 4 && qn_take_number(&text, &box[count]))
         count++;
-    bool has_box = box[2] > 0 && box[3] > 0, is_root = e->parent < 0;
+    return count == 4 && box[2] > 0 && box[3] > 0;
+}
+
+/* A view box that is given no size is shown at a pixel to the unit. */
+static double pixel_of(const qn_svg_walker *w, const qn_xml_element *root, const double box[4])
+{
+    double pixel = 0;
+    for (int32_t axis = 0; axis < 2; axis++) {
+        qn_word text = qn_xml_value(w->xml, root, axis ? "height" : "width");
+        double size;
+        if (is_fixed_length(text) && qn_svg_take_length(&text, 0, &size) && size > 0)
+            pixel = fmax(pixel, box[2 + axis] / size);
+    }
+    return pixel > 0 ? pixel : 1;
+}
+
+static void open_viewport(const qn_svg_walker *w, qn_svg_window window, const double *box, qn_xy size, qn_svg_state *s)
+{
+    qn_word overflow = w->values.of[QN_CSS_OVERFLOW];
+    s->window = qn_word_is(overflow, "visible") || qn_word_is(overflow, "auto") ? (qn_svg_window){0} : window;
+    s->viewport = box ? (qn_xy){box[2], box[3]} : size;
+}
+
+static qn_svg_matrix fit_content(const qn_svg_walker *w, const qn_xml_element *e, const double *box, qn_xy size)
+{
+    return box ? fit_view_box(qn_xml_value(w->xml, e, "preserveaspectratio"), box, size) : qn_svg_translation(0, 0);
+}
+
+static void open_inner_viewport(const qn_svg_walker *w, const qn_xml_element *e, const double *box, qn_xy size,
+                                qn_svg_state *s)
+{
+    open_viewport(w, (qn_svg_window){s->matrix, size}, box, size, s);
+    qn_svg_compose(&s->matrix, fit_content(w, e, box, size));
+    if (size.x <= 0 || size.y <= 0)
+        s->opacity = 0;
+}
+
+/* The root's view box is not fitted to anything: its units are those of the result. */
+qn_status qn_svg_enter_viewport(qn_svg_walker *w, const qn_xml_element *e, const qn_xml_element *use, qn_svg_state *s)
+{
+    double numbers[4];
+    const double *box = read_view_box(w, e, numbers) ? numbers : NULL;
+    bool is_root = e->parent < 0;
     qn_xy size = s->viewport;
-    if (!is_root || !has_box)
+    if (!is_root || !box)
         QN_TRY(read_size(w, e, s->viewport, &size));
     if (use)
         QN_TRY(read_size(w, use, s->viewport, &size));
     if (is_root) {
-        s->window = page_of(w, e, s, has_box ? box : NULL, size);
-    } else {
-        QN_TRY(qn_svg_read_position(w, e, s));
-        s->window = (qn_svg_window){s->matrix, size};
-        if (has_box)
-            qn_svg_compose(&s->matrix, fit_view_box(qn_xml_value(w->xml, e, "preserveaspectratio"), box, size));
-        if (size.x <= 0 || size.y <= 0)
-            s->opacity = 0;
+        w->pixel = box ? pixel_of(w, e, box) : 1;
+        open_viewport(w, page_of(w, e, s, box, size), box, size, s);
+        return QN_OK;
     }
-    if (qn_word_is(w->values.of[QN_CSS_OVERFLOW], "visible") || qn_word_is(w->values.of[QN_CSS_OVERFLOW], "auto"))
-        s->window = (qn_svg_window){0};
-    s->viewport = has_box ? (qn_xy){box[2], box[3]} : size;
+    QN_TRY(qn_svg_read_position(w, e, s));
+    open_inner_viewport(w, e, box, size, s);
     return QN_OK;
 }
 
-typedef struct bounds {
-    qn_xy low, high;
-} bounds;
-
-/* Of the fills from `first` on, in the coordinates that `m` starts from. */
-static bounds bound_fills(const qn_svg_walker *w, int32_t first, const qn_svg_matrix *m)
+static qn_status read_reference(const qn_svg_walker *w, const qn_xml_element *marker, const char *attribute,
+                                double whole, double *place)
 {
-    double area = qn_svg_determinant(m);
-    qn_svg_matrix inverse = {.x = {m->y.y / area, -m->x.y / area}, .y = {-m->y.x / area, m->x.x / area}};
-    qn_svg_compose(&inverse, qn_svg_translation(-m->origin.x, -m->origin.y));
-    qn_xy low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    qn_range points = qn_svg_points_of(w->fills, (qn_range){first, w->fills->count});
-    for (int32_t i = points.begin; i < points.end; i++) {
-        qn_xy p = qn_svg_apply(&inverse, (qn_xy){w->fills->points[i].x, w->fills->points[i].y});
-        low = (qn_xy){fmin(low.x, p.x), fmin(low.y, p.y)};
-        high = (qn_xy){fmax(high.x, p.x), fmax(high.y, p.y)};
-    }
-    return (bounds){low, high};
+    qn_word text = qn_trimmed(qn_xml_value(w->xml, marker, attribute));
+    bool is_far = qn_word_is(text, "right") || qn_word_is(text, "bottom"), is_middle = qn_word_is(text, "center");
+    *place = is_far ? whole : is_middle ? whole / 2 : 0;
+    return is_far || is_middle || qn_word_is(text, "left") || qn_word_is(text, "top")
+               ? QN_OK
+               : qn_svg_length(w->xml, marker, attribute, whole, place);
 }
 
-bool qn_svg_overflows(const qn_svg_walker *w, int32_t first, const qn_svg_window *window)
+qn_status qn_svg_enter_marker(const qn_svg_walker *w, const qn_xml_element *e, qn_svg_state *s)
 {
-    if (window->size.x <= 0 || window->size.y <= 0 || first == w->fills->count)
-        return false;
-    const qn_svg_matrix *m = &window->matrix;
-    double offset = (fabs(m->origin.x) + fabs(m->origin.y)) / sqrt(fabs(qn_svg_determinant(m)));
-    double rounding = 1e-6 * (window->size.x + window->size.y + offset);
-    bounds b = bound_fills(w, first, m);
-    return fmin(b.low.x, b.low.y) < -rounding || fmax(b.high.x - window->size.x, b.high.y - window->size.y) > rounding;
+    double numbers[4];
+    const double *box = read_view_box(w, e, numbers) ? numbers : NULL;
+    qn_xy size = {3, 3}, reference;
+    QN_TRY(qn_svg_length(w->xml, e, "markerwidth", s->viewport.x, &size.x));
+    QN_TRY(qn_svg_length(w->xml, e, "markerheight", s->viewport.y, &size.y));
+    QN_TRY(read_reference(w, e, "refx", box ? box[2] : size.x, &reference.x));
+    QN_TRY(read_reference(w, e, "refy", box ? box[3] : size.y, &reference.y));
+    const qn_svg_matrix fit = fit_content(w, e, box, size);
+    reference = qn_svg_apply(&fit, reference);
+    qn_svg_compose(&s->matrix, qn_svg_translation(-reference.x, -reference.y));
+    open_inner_viewport(w, e, box, size, s);
+    return QN_OK;
 }
 
-void qn_svg_fit_to_fills(const qn_svg_walker *w, int32_t first, qn_svg_state *s)
+qn_svg_matrix qn_svg_fit_to_bounds(const qn_svg_state *s)
 {
-    bounds b = bound_fills(w, first, &s->matrix);
-    qn_svg_compose(&s->matrix, (qn_svg_matrix){{b.high.x - b.low.x, 0}, {0, b.high.y - b.low.y}, b.low});
+    qn_svg_matrix m = s->matrix;
+    qn_xy size = qn_xy_sub(s->bounds.high, s->bounds.low);
+    qn_svg_compose(&m, size.x > 0 && size.y > 0 ? (qn_svg_matrix){{size.x, 0}, {0, size.y}, s->bounds.low}
+                                                : (qn_svg_matrix){0});
+    return m;
+}
+
+qn_status qn_svg_read_mask_region(const qn_svg_walker *w, const qn_svg_state *s, qn_svg_window *region)
+{
+    bool is_absolute = qn_word_is(qn_xml_value(w->xml, s->mask, "maskunits"), "userspaceonuse");
+    qn_xy whole = is_absolute ? s->viewport : (qn_xy){1, 1}, low = {-0.1 * whole.x, -0.1 * whole.y};
+    *region = (qn_svg_window){is_absolute ? s->matrix : qn_svg_fit_to_bounds(s), {1.2 * whole.x, 1.2 * whole.y}};
+    QN_TRY(qn_svg_length(w->xml, s->mask, "x", whole.x, &low.x));
+    QN_TRY(qn_svg_length(w->xml, s->mask, "y", whole.y, &low.y));
+    qn_svg_compose(&region->matrix, qn_svg_translation(low.x, low.y));
+    return read_size(w, s->mask, whole, &region->size);
 }

@@ -102,14 +102,12 @@ static qn_status add_layers(overlay *o, const qn_svg_drawing *drawing, qn_range 
     return QN_OK;
 }
 
-/* Primitive i is layer i. */
-static qn_status build_tree(const overlay *o, qn_bvh **tree)
+qn_status qn_svg_build_tree(qn_context *ctx, const qn_svg_drawing *drawing, qn_bvh **tree)
 {
-    qn_context *ctx = o->ctx;
     QN_SCRATCH_SCOPE(ctx);
     OWNED_BATCH fills = {0};
     const qn_tess_def def = {QN_WINDING_NONZERO, .delaunay = 1}; /* slivers would make a slow tree */
-    QN_TRY(tessellate_each(ctx, &o->layers, (qn_range){0, o->layers.count}, def, &fills));
+    QN_TRY(tessellate_each(ctx, drawing, (qn_range){0, drawing->count}, def, &fills));
 
     int64_t point_count = 0, triangle_count = 0;
     for (int32_t i = 0; i < fills.count; i++) {
@@ -181,7 +179,6 @@ static qn_status find_patches(qn_context *ctx, const qn_tessellation *cells, pat
     return QN_OK;
 }
 
-/* From the plane itself every hit is equally near, so they come in the order of the layers. */
 static qn_ray ray_through(const qn_tessellation *cells, int32_t cell)
 {
     double x = 0, y = 0;
@@ -189,7 +186,7 @@ static qn_ray ray_through(const qn_tessellation *cells, int32_t cell)
         x += cells->points[2 * cells->corners[k]];
         y += cells->points[2 * cells->corners[k] + 1];
     }
-    return (qn_ray){.origin = {(float)(x / 3), (float)(y / 3), 0}, .direction = {0, 0, -1}};
+    return qn_svg_ray_at(x / 3, y / 3);
 }
 
 static qn_svg_ink ink_over(qn_svg_ink top, qn_svg_ink below)
@@ -219,8 +216,7 @@ static qn_status find_look(overlay *o, const qn_hit *hits, int32_t count, int32_
     qn_svg_ink stencil = {0};
     for (; count > 0 && hits[count - 1].prim >= o->painted_count; count--)
         stencil = ink_over(stencil, o->layers.shapes[hits[count - 1].prim].ink);
-    float brightness = qn_vec3_dot(stencil.color, (qn_vec3){0.2125F, 0.7154F, 0.0721F}) * stencil.alpha;
-    int32_t shown = o->painted_count == o->layers.count ? UINT8_MAX : (int32_t)(brightness * UINT8_MAX + 0.5F);
+    int32_t shown = o->painted_count == o->layers.count ? UINT8_MAX : qn_svg_brightness(stencil);
 
     *look = count > 0 && shown > 0 ? hits[--count].prim : -1;
     if (*look < 0)
@@ -243,7 +239,7 @@ static qn_status find_looks(overlay *o, const qn_tessellation *cells, int32_t *l
     patches p = {.of_cells = looks};
     qn_ray *rays;
     int32_t *patch_looks;
-    QN_TRY(build_tree(o, &tree));
+    QN_TRY(qn_svg_build_tree(ctx, &o->layers, &tree));
     QN_TRY(find_patches(ctx, cells, &p));
     QN_SCRATCH(ctx, rays, QN_MIN(p.count, RAYS_PER_BATCH));
     QN_SCRATCH(ctx, patch_looks, p.count);

@@ -44,9 +44,9 @@ static qn_status add_short_arc(qn_svg_path *path, const arc *a, qn_xy end)
     double reach = a->way * 4 / 3 * sine / (1 + sqrt(fmax(0, 1 - sine * sine)));
     qn_xy out = qn_svg_turn(&a->ellipse, (qn_xy){-a->from.y * reach, a->from.x * reach});
     qn_xy in = qn_svg_turn(&a->ellipse, (qn_xy){a->to.y * reach, -a->to.x * reach});
-    return add_step(
-        path,
-        (qn_svg_step){{{path->pen.x + out.x, path->pen.y + out.y}, {end.x + in.x, end.y + in.y}}, end, QN_SVG_CURVE});
+    return add_step(path, (qn_svg_step){{{path->pen.x + out.x, path->pen.y + out.y}, {end.x + in.x, end.y + in.y}},
+                                        end,
+                                        .verb = QN_SVG_CURVE});
 }
 
 static qn_status add_long_arc(qn_svg_path *path, arc a, bool is_large, qn_xy end)
@@ -59,6 +59,7 @@ static qn_status add_long_arc(qn_svg_path *path, arc a, bool is_large, qn_xy end
         arc quarter = a;
         a.from = quarter.to = (qn_xy){-a.way * a.from.y, a.way * a.from.x};
         QN_TRY(add_short_arc(path, &quarter, qn_svg_apply(&a.ellipse, quarter.to)));
+        path->steps[path->count - 1].is_midway = true;
     }
     return add_short_arc(path, &a, end);
 }
@@ -102,10 +103,11 @@ static qn_status add_curve(qn_svg_path *path, char command, const qn_xy *p, last
     qn_xy first = !is_smooth ? *p++ : last->smooth_command == command ? between(last->at, pen, 2) : pen;
     if (command == 'c' || command == 's') {
         *last = (last_handle){p[0], 's'};
-        return add_step(path, (qn_svg_step){{first, p[0]}, p[1], QN_SVG_CURVE});
+        return add_step(path, (qn_svg_step){{first, p[0]}, p[1], .verb = QN_SVG_CURVE});
     }
     *last = (last_handle){first, 't'};
-    return add_step(path, (qn_svg_step){{between(pen, first, 2.0 / 3), between(*p, first, 2.0 / 3)}, *p, QN_SVG_CURVE});
+    return add_step(
+        path, (qn_svg_step){{between(pen, first, 2.0 / 3), between(*p, first, 2.0 / 3)}, *p, .verb = QN_SVG_CURVE});
 }
 
 /* Relative steps that are meant to come back to the start miss it by their rounding. */
@@ -228,20 +230,24 @@ qn_status qn_svg_length(const qn_xml *xml, const qn_xml_element *element, const 
     return QN_OK;
 }
 
-/* Corner by corner, from the top right. */
-static qn_status trace_rounded(qn_svg_path *path, qn_xy low, qn_xy high, qn_xy radii)
+/* Corner by corner, of which the top right is 0. Dashes begin on the way to the first. */
+static qn_status trace_rounded(qn_svg_path *path, qn_xy low, qn_xy high, qn_xy radii, int32_t first_corner)
 {
     static const qn_xy ways[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}};
     qn_xy middle = between(low, high, 0.5);
     qn_xy first = {fmin(low.x + radii.x, middle.x), fmin(low.y + radii.y, middle.y)};
     qn_xy last = {fmax(high.x - radii.x, middle.x), fmax(high.y - radii.y, middle.y)};
     const qn_xy centres[] = {{last.x, first.y}, last, {first.x, last.y}, first};
-    for (int32_t i = 0; i < 4; i++) {
-        arc corner = {{{radii.x, 0}, {0, radii.y}, centres[i]}, ways[i], ways[i + 1], 1};
-        qn_xy from = qn_svg_apply(&corner.ellipse, corner.from);
-        QN_TRY(go_to(path, i == 0 ? QN_SVG_MOVE : QN_SVG_LINE, from.x, from.y));
+    qn_svg_matrix ellipse = {{radii.x, 0}, {0, radii.y}, centres[(first_corner + 3) % 4]};
+    qn_xy start = qn_svg_apply(&ellipse, ways[first_corner]);
+    QN_TRY(go_to(path, QN_SVG_MOVE, start.x, start.y));
+    for (int32_t k = 0; k < 4; k++) {
+        int32_t i = (first_corner + k) % 4;
+        ellipse.origin = centres[i];
+        qn_xy from = qn_svg_apply(&ellipse, ways[i]);
+        QN_TRY(go_to(path, QN_SVG_LINE, from.x, from.y));
         if (radii.x > 0)
-            QN_TRY(add_short_arc(path, &corner, qn_svg_apply(&corner.ellipse, corner.to)));
+            QN_TRY(add_short_arc(path, &(arc){ellipse, ways[i], ways[i + 1], 1}, qn_svg_apply(&ellipse, ways[i + 1])));
     }
     return close_path(path);
 }
@@ -272,7 +278,7 @@ static qn_status trace_rect(qn_svg_path *path, const qn_xml *xml, const qn_xml_e
         return QN_OK;
     bool is_round = radii.x > 0 && radii.y > 0;
     radii = is_round ? (qn_xy){fmin(radii.x, size.x / 2), fmin(radii.y, size.y / 2)} : (qn_xy){0};
-    return trace_rounded(path, low, (qn_xy){low.x + size.x, low.y + size.y}, radii);
+    return trace_rounded(path, low, (qn_xy){low.x + size.x, low.y + size.y}, radii, 0);
 }
 
 static qn_status trace_ellipse(qn_svg_path *path, const qn_xml *xml, const qn_xml_element *element, qn_xy viewport)
@@ -287,7 +293,7 @@ static qn_status trace_ellipse(qn_svg_path *path, const qn_xml *xml, const qn_xm
     }
     if (r.x <= 0 || r.y <= 0)
         return QN_OK;
-    return trace_rounded(path, (qn_xy){centre.x - r.x, centre.y - r.y}, (qn_xy){centre.x + r.x, centre.y + r.y}, r);
+    return trace_rounded(path, (qn_xy){centre.x - r.x, centre.y - r.y}, (qn_xy){centre.x + r.x, centre.y + r.y}, r, 1);
 }
 
 static qn_status trace_line(qn_svg_path *path, const qn_xml *xml, const qn_xml_element *element, qn_xy viewport)

@@ -1,4 +1,4 @@
-/* Reads SVG: fills become faces that do not overlap, and strokes with no fill become polylines. */
+/* Reads SVG: filled shapes and their strokes become faces that do not overlap, and other strokes become polylines. */
 #include "geo/snapshot.h"
 #include "io/format.h"
 #include "io/latin1.h"
@@ -146,12 +146,10 @@ static qn_status add_names(qn_context *ctx, const qn_svg_drawing *drawing, qn_sn
 /* Faces come first. */
 static qn_status draw_file(const qn_xml *xml, qn_svg_drawing *drawing, int32_t *face_count)
 {
-    QN_OWNED_DRAWING fills = {0};
-    QN_OWNED_DRAWING strokes = {0};
-    QN_TRY(qn_svg_draw(xml, &fills, &strokes));
-    QN_TRY(qn_svg_add_visible(xml->ctx, &(qn_svg_stack){&fills, .painted = {0, fills.count}}, drawing));
+    QN_OWNED_DRAWING polylines = {0};
+    QN_TRY(qn_svg_draw(xml, drawing, &polylines));
     *face_count = drawing->run_count;
-    return qn_svg_replace_tail(xml->ctx, drawing, drawing->count, &strokes);
+    return qn_svg_replace_tail(xml->ctx, drawing, drawing->count, &polylines);
 }
 
 qn_status qn_read_svg(qn_context *ctx, const char *name, const char *data, size_t size, qn_snapshot **geo)

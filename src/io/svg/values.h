@@ -36,6 +36,14 @@ static inline void qn_svg_compose(qn_svg_matrix *m, qn_svg_matrix inner)
     *m = (qn_svg_matrix){qn_svg_turn(m, inner.x), qn_svg_turn(m, inner.y), qn_svg_apply(m, inner.origin)};
 }
 
+static inline qn_svg_matrix qn_svg_inverse(const qn_svg_matrix *m)
+{
+    double area = qn_svg_determinant(m);
+    qn_svg_matrix inverse = {.x = {m->y.y / area, -m->x.y / area}, .y = {-m->y.x / area, m->x.x / area}};
+    qn_svg_compose(&inverse, qn_svg_translation(-m->origin.x, -m->origin.y));
+    return inverse;
+}
+
 /* Each of these returns whether the text made sense. */
 
 /* Eats a number and its unit. `whole` is what 100% is. */

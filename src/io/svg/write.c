@@ -94,7 +94,8 @@ static qn_status find_outline(qn_context *ctx, const writer *w, int32_t hole, in
     return QN_OK;
 }
 
-/* Each key is an outline and then a primitive, which is that outline or a hole in it. */
+/* Each key is an outline and then a primitive, which is that outline or a hole in it. In flat geometry the top bit puts
+ * polylines last, where no face hides them. */
 static qn_status order_prims(qn_context *ctx, const writer *w, uint64_t **keys)
 {
     int32_t count = w->geo->topology->prim_count;
@@ -105,7 +106,8 @@ static qn_status order_prims(qn_context *ctx, const writer *w, uint64_t **keys)
         int32_t outline = prim;
         if (w->is_flat && w->areas[prim] < 0)
             QN_TRY(find_outline(ctx, w, prim, &outline));
-        (*keys)[prim] = qn_pack_key(outline, prim);
+        (*keys)[prim] = qn_pack_key(outline, prim) | (uint64_t)(w->is_flat && qn_prim_is_open(w->geo->topology, prim))
+                                                         << 63;
     }
     qn_sort_keys(*keys, spare, count);
     return QN_OK;
@@ -124,7 +126,7 @@ static qn_status find_loops(qn_context *ctx, writer *w)
     QN_SCRATCH(ctx, trail, t->vertex_count);
     QN_SCRATCH_ZEROS(ctx, places, t->point_count);
     for (int32_t i = 0; i < t->prim_count; i++) {
-        int32_t outline = (int32_t)(order[i] >> 32), prim = (int32_t)order[i], length = 0;
+        int32_t outline = (int32_t)(order[i] >> 32 & INT32_MAX), prim = (int32_t)order[i], length = 0;
         for (int32_t vertex = t->offsets[prim]; vertex < t->offsets[prim + 1]; vertex++) {
             int32_t point = t->vertex_points[vertex], place = places[point];
             if (place < length && trail[place] == point && !qn_prim_is_open(t, prim)) {
@@ -285,13 +287,13 @@ static void choose_view(writer *w, qn_vec3 size)
     w->size = largest > 0 ? largest : 1;
 }
 
-/* The view box holds the strokes too. */
+/* The view box holds the strokes too, whose miters reach up to two widths. */
 static qn_status write_header(qn_context *ctx, const writer *w, qn_vec3 low, qn_vec3 high, const qn_sink *sink)
 {
     float margin = 0;
     for (int32_t i = 0; i < w->loop_count; i++)
         if (qn_prim_is_open(w->geo->topology, w->loops[i].prim))
-            margin = fmaxf(margin, style_of(w, w->loops[i].prim).width);
+            margin = fmaxf(margin, 2 * style_of(w, w->loops[i].prim).width);
     float left = fminf(qn_vec3_dot(low, w->right), qn_vec3_dot(high, w->right)) - margin;
     float top = fminf(qn_vec3_dot(low, w->down), qn_vec3_dot(high, w->down)) - margin;
     float width = fabsf(qn_vec3_dot(qn_vec3_sub(high, low), w->right)) + 2 * margin;
