@@ -1,5 +1,6 @@
 /* A game that runs for a long time holds no more memory at the end than early on. `long` plays a million frames. */
 #include "support/cooking.h"
+#include "support/shorthand.h"
 
 static int32_t frames = 3000;
 
@@ -40,13 +41,6 @@ static void paint_face(game *g)
         assert_true(qn_layers_undo(g->layers) && qn_layers_redo(g->layers));
 }
 
-/* A layer keeps every stroke that was made on a ground that has since changed. */
-static void wipe_paint(game *g)
-{
-    assert_ok(g->ctx, qn_layers_remove(g->layers, g->paint));
-    g->paint = 0;
-}
-
 static void query_and_bake(game *g, int32_t frame)
 {
     qn_snapshot *geo;
@@ -78,18 +72,20 @@ static void memory_stays_flat(void **state)
     assert_ok(g.ctx, qn_layers_create(g.ctx, cook_graph(g.ctx, g.graph), 16, &g.layers));
     assert_ok(g.ctx, qn_baker_create(g.ctx, &(qn_baker_def){.channels = channels, .channel_count = 2}, &g.baker));
 
-    int64_t early = 0;
+    /* The layer swells and is pruned by turns, so what is in use is averaged. */
+    enum { WARM = 750, WINDOW = 750 };
+    uint64_t early = 0, late = 0;
     for (int32_t frame = 0; frame < frames; frame++) {
         cook_frame(&g, frame);
         paint_face(&g);
         query_and_bake(&g, frame);
-        if (frame % 10 == 9)
-            wipe_paint(&g);
-        early = frame == 1000 ? test_counter()->live_bytes : early;
+        early += frame >= WARM && frame < WARM + WINDOW ? live_bytes(g.ctx) / WINDOW : 0;
+        late += frame >= frames - WINDOW ? live_bytes(g.ctx) / WINDOW : 0;
     }
-    print_message("%lld bytes after 1000 frames, %lld after %d\n", (long long)early,
-                  (long long)test_counter()->live_bytes, frames);
-    assert_in_range(test_counter()->live_bytes, 1, early + early / 10);
+    print_message("%llu bytes early on, %llu after %d frames\n", (unsigned long long)early, (unsigned long long)late,
+                  frames);
+    assert_in_range(late, 1, early + early / 5);
+    assert_in_range(test_counter()->live_bytes, 1, 3 * early); /* with what is kept for reuse */
     qn_baker_destroy(g.baker);
     qn_layers_destroy(g.layers);
     qn_graph_destroy(g.graph);

@@ -69,6 +69,45 @@ static void edits_follow_equal_pieces_that_are_reordered(void **state)
     qn_layers_destroy(layers);
 }
 
+static void edits_over_a_moving_base_are_joined(void **state)
+{
+    qn_context *ctx = *state;
+    qn_layers *layers = stack_on(ctx, ROW(3, ""));
+    qn_layer layer = 0;
+    for (int32_t frame = 1; frame <= 300; frame++) {
+        qn_snapshot *base;
+        qn_mesh mesh = {
+            (float[]){0, 0, 0, 1, (float)frame, 0, 2, 0, 0}, (int32_t[]){0, 3}, (int32_t[]){0, 1, 2}, NULL, 3, 1};
+        assert_ok(ctx, qn_snapshot_create(ctx, &mesh, &base));
+        qn_layers_set_base(layers, base);
+        qn_snapshot_release(base);
+        qn_detail *detail = begin(ctx, layers);
+        lift(ctx, detail, 1, 2);
+        paint(ctx, detail, QN_PRIM, "wet", 0, INT(frame));
+        layer = commit(ctx, layers, layer);
+        assert_in_range(info_at(layers, 0).bytes, 1, 5000);
+    }
+    assert_points(ctx, layers, "0,0,0 1,900,0 2,0,0");
+    assert_values(result_of(ctx, layers), QN_PRIM, "wet", "int: 300");
+    qn_layers_destroy(layers);
+}
+
+static void edits_of_one_number_are_not_joined_if_pieces_changed_places(void **state)
+{
+    qn_context *ctx = *state;
+    qn_layers *layers = stack_on(ctx, "merge(" STICK(1) "," STICK(2) ")");
+    paint(ctx, begin(ctx, layers), QN_PRIM, "wet", 0, INT(-1));
+    qn_layer layer = commit(ctx, layers, 0);
+    qn_layers_set_base(layers, cook(ctx, "merge(" STICK(2) "," STICK(1) ")"));
+    for (int32_t i = 1; i <= 100; i++) {
+        paint(ctx, begin(ctx, layers), QN_PRIM, "wet", 0, INT(i));
+        commit(ctx, layers, layer);
+    }
+    assert_in_range(info_at(layers, 0).bytes, 1, 5000);
+    assert_values(result_of(ctx, layers), QN_PRIM, "wet", "int: 100 -1");
+    qn_layers_destroy(layers);
+}
+
 static void a_place_taken_within_the_same_piece_is_ambiguous(void **state)
 {
     qn_context *ctx = *state;
@@ -274,6 +313,8 @@ int main(void)
         TEST(loose_points_never_go_by_number),
         TEST(an_id_that_many_share_lends_no_weight_to_a_number),
         TEST(edits_follow_equal_pieces_that_are_reordered),
+        TEST(edits_over_a_moving_base_are_joined),
+        TEST(edits_of_one_number_are_not_joined_if_pieces_changed_places),
         TEST(a_place_taken_within_the_same_piece_is_ambiguous),
         TEST(otherwise_points_match_by_position_and_the_rest_wait),
         TEST(ids_come_before_numbers_and_positions),

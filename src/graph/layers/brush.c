@@ -129,6 +129,17 @@ static qn_status record(const qn_layers *layers, qn_strokes *strokes)
     return QN_OK;
 }
 
+/* That of the brush, unless a layer above this one starts another ground. */
+static qn_lineage *lineage_on_ground_of(const qn_layers *layers, const qn_stack_state *state,
+                                        const qn_stack_layer *layer)
+{
+    for (const qn_stack_layer *above = layer + 1; above < state->items + state->count; above++)
+        for (int32_t i = 0; above->recipe && i < layers->step_count; i++)
+            if (layers->steps[i].layer == above->id && layers->steps[i].starts_ground)
+                return layers->steps[i].before.lineage;
+    return layers->brush_start.lineage;
+}
+
 qn_status qn_layers_commit(qn_layers *layers, qn_layer *layer)
 {
     qn_context *ctx = layers->ctx;
@@ -146,7 +157,7 @@ qn_status qn_layers_commit(qn_layers *layers, qn_layer *layer)
     QN_TRY(record(layers, strokes));
 
     if (!draft->strokes || strokes->count > draft->strokes->count) {
-        QN_TRY(qn_prune_strokes(ctx, strokes));
+        QN_TRY(qn_prune_strokes(ctx, lineage_on_ground_of(layers, state, draft), layers->commits, strokes));
         QN_REPLACE(draft->strokes, QN_TAKE(strokes));
         qn_adopt_state(layers, state, 0);
         layers->commits++;

@@ -47,6 +47,7 @@ qn_status qn_lineage_start(qn_context *ctx, const qn_snapshot *geo, const qn_lin
     made->buried = made->origin_count;
     QN_TRY_ALLOC(made->ground, qn_alloc_object(ctx, sizeof *made->ground, finalize_ground));
     made->ground->given = qn_retain(geo);
+    made->ground->serial = qn_fresh_version(ctx);
     *lineage = QN_TAKE(made);
     return QN_OK;
 }

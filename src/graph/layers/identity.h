@@ -20,10 +20,11 @@ typedef struct qn_element {
 
 _Static_assert(sizeof(qn_element) == 48, "the size is part of the format");
 
-/* A block. All but `given` is made when first needed. */
+/* A block. All but `given` and `serial` is made when first needed. */
 typedef struct qn_ground {
     qn_snapshot *given;
     const qn_snapshot *geo; /* without instances */
+    uint64_t serial;        /* which no other ground has */
     uint64_t hash;
     qn_map indexes[3][2]; /* per domain, by mark and by tag */
     int32_t *pieces;      /* per point: another of its piece, on the way to the piece's root; or -1 if it is alone */

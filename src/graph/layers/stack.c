@@ -18,6 +18,7 @@ qn_status qn_strokes_copy(qn_context *ctx, const qn_strokes *from, int32_t extra
     for (; from && made->count < count; made->count++)
         made->items[made->count] = qn_retain(from->items[made->count]);
     made->pruned_size = from ? from->pruned_size : 0;
+    made->last_ground = from ? from->last_ground : 0;
     *strokes = made;
     return QN_OK;
 }

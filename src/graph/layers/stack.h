@@ -28,6 +28,7 @@ qn_status qn_recipe_run(qn_context *ctx, const qn_recipe *recipe, float weight, 
 typedef struct qn_strokes {
     int32_t count;
     uint64_t pruned_size; /* what the last pruning left */
+    uint64_t last_ground; /* the serial of the ground at the last commit */
     qn_stroke *items[];
 } qn_strokes;
 
@@ -37,8 +38,9 @@ qn_status qn_strokes_copy(qn_context *ctx, const qn_strokes *from, int32_t extra
 /* In bytes, from stroke `first` on. */
 uint64_t qn_strokes_size(const qn_strokes *strokes, int32_t first);
 
-/* For after a commit. If it fails, the strokes are fit only to be released. */
-qn_status qn_prune_strokes(qn_context *ctx, qn_strokes *strokes);
+/* For after commit number `commit`, with any lineage on the layer's ground. If it fails, the strokes are fit only to be
+ * released. */
+qn_status qn_prune_strokes(qn_context *ctx, qn_lineage *lineage, uint64_t commit, qn_strokes *strokes);
 
 /* It has either strokes or a recipe. */
 typedef struct qn_stack_layer {
