@@ -1,29 +1,9 @@
 /* Each format that can be written, to memory and back, per face. The geometry has point `Cd` and vertex `uv`. */
 #include "wide.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct bytes {
-    char *data;
-    size_t size;
-} bytes;
-
-static const char *count_bytes(void *user, const void *data, size_t size)
+static const char *discard(void *user, const void *data, size_t size)
 {
-    (void)data;
-    ((bytes *)user)->size += size;
-    return NULL;
-}
-
-static const char *append_bytes(void *user, const void *data, size_t size)
-{
-    bytes *file = user;
-    char *grown = realloc(file->data, file->size + size + 1);
-    if (!grown)
-        return "out of memory";
-    memcpy(grown + file->size, data, size);
-    *file = (bytes){grown, file->size + size};
+    (void)user, (void)data, (void)size;
     return NULL;
 }
 
@@ -39,22 +19,22 @@ static int32_t write_format(wide_run *run, const void *name)
 {
     add_attributes(run);
     start_clock(run);
-    must(run->ctx, qn_write_sink(run->ctx, run->geo, name, &(qn_sink){count_bytes, &(bytes){0}}));
+    must(run->ctx, qn_write_sink(run->ctx, run->geo, name, &(qn_sink){.write = discard}));
     stop_clock(run);
     return qn_snapshot_count(run->geo, QN_PRIM);
 }
 
 static int32_t read_format(wide_run *run, const void *name)
 {
-    bytes file = {0};
+    qn_written *file;
     qn_snapshot *geo;
     add_attributes(run);
-    must(run->ctx, qn_write_sink(run->ctx, run->geo, name, &(qn_sink){append_bytes, &file}));
+    must(run->ctx, qn_write_memory(run->ctx, run->geo, name, &file));
     start_clock(run);
-    must(run->ctx, qn_read_memory(run->ctx, name, file.data, file.size, &geo));
+    must(run->ctx, qn_read_memory(run->ctx, name, file->data, file->size, &geo));
     stop_clock(run);
     qn_snapshot_release(geo);
-    free(file.data);
+    qn_written_release(file);
     return qn_snapshot_count(run->geo, QN_PRIM);
 }
 

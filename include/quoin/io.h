@@ -21,6 +21,17 @@ typedef struct qn_sink {
 
 QN_API qn_status qn_write_sink(qn_context *ctx, const qn_snapshot *geo, const char *name, const qn_sink *sink);
 
+typedef struct qn_written {
+    const void *data; /* followed by a zero byte, which `size` does not count */
+    size_t size;
+} qn_written;
+
+/* Gives the whole file. It counts towards the context's memory until it is released. */
+QN_API qn_status qn_write_memory(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_written **file);
+
+/* `file` may be null. */
+QN_API void qn_written_release(qn_written *file);
+
 /* Fails, listing the known formats, unless one can write `name`. For checking before long work. */
 QN_API qn_status qn_can_write(qn_context *ctx, const char *name);
 
@@ -31,7 +42,7 @@ typedef struct qn_named_snapshot {
     const qn_snapshot *geo;
 } qn_named_snapshot;
 
-/* As the three calls above. `count` is at least 1. */
+/* As qn_write_file(), qn_write_sink() and qn_can_write(). `count` is at least 1. */
 QN_API qn_status qn_write_scene_file(qn_context *ctx, const qn_named_snapshot *items, int32_t count, const char *path);
 QN_API qn_status qn_write_scene_sink(qn_context *ctx, const qn_named_snapshot *items, int32_t count, const char *name,
                                      const qn_sink *sink);

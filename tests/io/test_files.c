@@ -276,6 +276,25 @@ static void a_sink_is_called_on_the_calling_thread_alone(void **state)
     assert_ok(*state, qn_write_sink(*state, keep(geo), "a.obj", &(qn_sink){insist_on_thread, &caller}));
 }
 
+static qn_status rewrite_in_memory(qn_context *ctx, void *user)
+{
+    const char *obj = user;
+    qn_snapshot *geo = NULL;
+    qn_written *file = NULL;
+    qn_status status = qn_read_memory(ctx, "a.obj", obj, strlen(obj), &geo);
+    status = status ? status : qn_write_memory(ctx, geo, "a.obj", &file);
+    assert_true(status == QN_OK ? strlen(file->data) == file->size && strstr(file->data, obj) : !file);
+    qn_written_release(file);
+    qn_snapshot_release(geo);
+    return status;
+}
+
+static void a_file_is_written_to_memory(void **state)
+{
+    (void)state;
+    fail_each_allocation(rewrite_in_memory, TRIANGLE_POINTS "f 1 2 3\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +316,7 @@ int main(void)
         TEST(replacing_a_file_keeps_its_link_and_permissions),
 #endif
         TEST(the_host_can_stand_in_for_the_disk),
+        TEST(a_file_is_written_to_memory),
         TEST(a_sink_is_called_on_the_calling_thread_alone),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);

@@ -48,28 +48,12 @@ qn_files example_files(void)
 
 const char *const round_trip_names[] = {"a.obj", "a.ply", "a.stl", "a.gltf", "a.glb", "a.svg", "a.geo", "a.bgeo", NULL};
 
-typedef struct written {
-    char *bytes;
-    size_t size;
-} written;
-
-static const char *append(void *user, const void *data, size_t size)
-{
-    written *file = user;
-    char *grown = realloc(file->bytes, file->size + size + 1);
-    if (!grown)
-        return "out of memory";
-    memcpy(grown + file->size, data, size);
-    *file = (written){grown, file->size + size};
-    return NULL;
-}
-
 qn_status round_trip(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_snapshot **copy)
 {
-    written file = {0};
-    qn_status status = qn_write_sink(ctx, geo, name, &(qn_sink){append, &file});
+    qn_written *file = NULL;
+    qn_status status = qn_write_memory(ctx, geo, name, &file);
     if (status == QN_OK)
-        status = qn_read_memory(ctx, name, file.bytes, file.size, copy);
-    free(file.bytes);
+        status = qn_read_memory(ctx, name, file->data, file->size, copy);
+    qn_written_release(file);
     return status;
 }

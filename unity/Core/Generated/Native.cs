@@ -732,6 +732,12 @@ namespace Quoin.Interop
         public void* user;
     }
 
+    public unsafe partial struct qn_written
+    {
+        public void* data;
+        public UIntPtr size;
+    }
+
     public unsafe partial struct qn_named_snapshot
     {
         public byte* name;
@@ -1391,6 +1397,12 @@ namespace Quoin.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_write_sink(qn_context* ctx, qn_snapshot* geo, byte* name, qn_sink* sink);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status qn_write_memory(qn_context* ctx, qn_snapshot* geo, byte* name, qn_written** file);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void qn_written_release(qn_written* file);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_can_write(qn_context* ctx, byte* name);

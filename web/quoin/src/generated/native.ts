@@ -206,6 +206,7 @@ export const qn_graph_node = { name: 0, op: 4, seconds: 8, cooked: 16, offset: 2
 export const qn_draft_argument = { name: 0, expression: 4, value: 8, kind: 20, padding: 24, sizeof: 28 } as const;
 export const qn_draft_item = { name: 0, op: 4, help: 8, clauses: 12, arguments: 16, inputs: 20, reads: 24, argument_count: 28, input_count: 32, read_count: 36, id: 40, def: 44, kind: 48, begin: 52, end: 56, line: 60, graph_node: 64, is_bypassed: 68, has_position: 72, position: 76, sizeof: 84 } as const;
 export const qn_sink = { write: 0, user: 4, sizeof: 8 } as const;
+export const qn_written = { data: 0, size: 4, sizeof: 8 } as const;
 export const qn_named_snapshot = { name: 0, geo: 4, sizeof: 8 } as const;
 export const qn_neighbour = { point: 0, distance: 4, sizeof: 8 } as const;
 export const qn_layer_info = { name: 0, op: 4, args: 8, bytes: 16, layer: 24, kind: 28, enabled: 32, weight: 36, skipped: 40, padding: 44, sizeof: 48 } as const;
@@ -389,6 +390,8 @@ export interface Library {
   qn_read_memory(ctx: Pointer, name: Pointer, data: Pointer, size: number, geo: Pointer): number;
   qn_write_file(ctx: Pointer, geo: Pointer, path: Pointer): number;
   qn_write_sink(ctx: Pointer, geo: Pointer, name: Pointer, sink: Pointer): number;
+  qn_write_memory(ctx: Pointer, geo: Pointer, name: Pointer, file: Pointer): number;
+  qn_written_release(file: Pointer): void;
   qn_can_write(ctx: Pointer, name: Pointer): number;
   qn_write_scene_file(ctx: Pointer, items: Pointer, count: number, path: Pointer): number;
   qn_write_scene_sink(ctx: Pointer, items: Pointer, count: number, name: Pointer, sink: Pointer): number;
