@@ -109,3 +109,37 @@ qn_status qn_snapshot_bounds(qn_context *ctx, const qn_snapshot *geo, qn_box *bo
     *bounds = all;
     return QN_OK;
 }
+
+/* The largest size of a coordinate in a column of vectors or matrices. */
+static double reach_of(qn_context *ctx, const qn_column *column)
+{
+    enum { MOST_AT_ONCE = 1 << 28 };
+    double reach = 0;
+    size_t count = (size_t)column->count * (size_t)column->stride / sizeof(qn_vec3);
+    for (size_t at = 0; at < count; at += MOST_AT_ONCE) {
+        qn_box box;
+        if (!QN_PICK(ctx->def.simd, qn_bound_points)((const qn_vec3 *)column->data + at,
+                                                     (int32_t)QN_MIN(count - at, MOST_AT_ONCE), &box))
+            return INFINITY;
+        for (int32_t axis = 0; axis < 3; axis++)
+            reach = fmax(reach, fmaxf(-box.min[axis], box.max[axis]));
+    }
+    return reach;
+}
+
+double qn_instances_reach(qn_context *ctx, const qn_instances *set)
+{
+    const qn_field *transforms = qn_copy_transforms(set->copies);
+    double growth = transforms ? 3 * reach_of(ctx, transforms->values) : 1;
+    double reach =
+        reach_of(ctx, qn_position_column(set->copies)) + growth * reach_of(ctx, qn_position_column(set->source));
+    return isnan(reach) ? INFINITY : reach;
+}
+
+double qn_snapshot_reach(qn_context *ctx, const qn_snapshot *geo)
+{
+    double reach = reach_of(ctx, qn_position_column(geo));
+    for (int32_t i = 0; i < geo->instance_count; i++)
+        reach = fmax(reach, qn_instances_reach(ctx, &geo->instances[i]));
+    return reach;
+}

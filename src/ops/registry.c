@@ -1,5 +1,5 @@
 #include "ops/args.h"
-#include "ops/op.h"
+#include "ops/overflow.h"
 
 const char *const qn_attrib_domain_menu[] = {"point", "vertex", "prim", "detail", NULL};
 
@@ -74,7 +74,7 @@ static qn_status gather_inputs(qn_cook *cook, const qn_op *op, const qn_snapshot
 }
 
 static qn_status run(qn_cook *cook, const qn_op *op, const qn_snapshot *first, const qn_snapshot *const *others,
-                     const qn_value *given)
+                     const qn_value *given, float *reach)
 {
     qn_value args[QN_MAX_PARAMS];
     qn_arg_storage storage[QN_MAX_PARAMS];
@@ -82,11 +82,13 @@ static qn_status run(qn_cook *cook, const qn_op *op, const qn_snapshot *first, c
         QN_TRY(qn_accept_arg(cook->ctx, &op->params[i], given ? &given[i] : &(qn_value){0}, &storage[i], &args[i]));
     QN_TRY(gather_inputs(cook, op, first, others));
     cook->args = args;
+    qn_overflow_watch watch = qn_watch_overflow(cook, op);
     qn_status status = op->cook(cook);
     cook->args = NULL;
-    if (status == QN_OK && !cook->output)
+    QN_TRY(status);
+    if (!cook->output)
         return qn_fail(cook->ctx, QN_ERROR_ARGUMENT, "the cook function left no output");
-    return status;
+    return qn_check_overflow(cook, &watch, reach);
 }
 
 qn_status qn_op_run(qn_context *ctx, const qn_op *op, qn_snapshot **geo, const qn_snapshot *const *others,
@@ -100,7 +102,8 @@ qn_status qn_op_run(qn_context *ctx, const qn_op *op, qn_snapshot **geo, const q
     QN_TRY(qn_check_input_count(ctx, op, cook.input_count));
     QN_TRY(qn_check_budget(ctx));
 
-    qn_status status = run(&cook, op, first, others, args);
+    float reach = 0;
+    qn_status status = run(&cook, op, first, others, args, &reach);
     if (status != QN_OK) {
         qn_release(cook.output);
         if (!qn_context_error(ctx)->file[0])
@@ -108,6 +111,8 @@ qn_status qn_op_run(qn_context *ctx, const qn_op *op, qn_snapshot **geo, const q
         return status;
     }
     qn_release(first);
+    if (!qn_is_shared(cook.output))
+        cook.output->reach = reach;
     *geo = cook.output;
     return QN_OK;
 }

@@ -82,6 +82,32 @@ static void flattening_leaves_unit_normals(void **state)
     assert_vector(values_of(geo, QN_VERTEX, "N", QN_FLOAT3), 1, 0, 0);
 }
 
+static void an_overflow_names_its_operator(void **state)
+{
+    static const char *const cases[][2] = {
+        {"box() | transform(scale: 1e20) | color() | transform(scale: 1e20)", "transform: the result is too large"},
+        {"box() | copy(instance: true) | transform(scale: 1e20) | transform(scale: 1e20)", "transform: the result"},
+        {"box(size: 3e38) | peak(distance: 3e38, direction: {1, 0, 0})", "peak: the result"},
+        {"box(size: 3e38, center: 3e38)", "box: the result"},
+    };
+    for (int32_t i = 0; i < COUNT_OF(cases); i++)
+        assert_cook_fails(*state, cases[i][0], QN_ERROR_GEOMETRY, cases[i][1]);
+    cook(*state, "box() | transform(scale: 1e38) | transform(scale: 1e-20) | transform(scale: 1e20)");
+}
+
+static void a_slow_overflow_is_caught_before_the_input_is_lost(void **state)
+{
+    qn_snapshot *geo = NULL;
+    qn_box_params box = qn_box_defaults();
+    qn_transform_params doubling = qn_transform_defaults();
+    doubling.scale[0] = 2;
+    assert_ok(*state, qn_run_box(*state, &geo, &box));
+    for (int32_t i = 0; i < 128; i++)
+        assert_ok(*state, qn_run_transform(*state, &geo, &doubling));
+    assert_fails(*state, qn_run_transform(*state, &geo, &doubling), QN_ERROR_GEOMETRY, "too large");
+    assert_near(fabsf(floats_of(keep(geo), "P", QN_FLOAT3)[0]), 0x1p127, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +117,8 @@ int main(void)
         TEST(mirroring_twice_restores_everything),
         TEST(moving_part_of_a_face_recomputes_its_normals_and_keeps_edges_hard),
         TEST(flattening_leaves_unit_normals),
+        TEST(an_overflow_names_its_operator),
+        TEST(a_slow_overflow_is_caught_before_the_input_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
