@@ -221,6 +221,37 @@ static void creating_and_renaming_attributes_keeps_instances(void **state)
     }
 }
 
+static void normals_keep_instances_where_that_gives_the_same(void **state)
+{
+#define STEPS "| copy(count: 3, translate: 2, rotate: 20, instance: true, scale: "
+    static const struct {
+        const char *geo, *arguments;
+        qn_domain domain;
+        int32_t copies;
+    } cases[] = {
+        {"sphere(rows: 4, columns: 5)" STEPS "{-0.7, 0.7, 0.7})", "cusp: 70", QN_VERTEX, 3},
+        {"merge(box(), torus(rows: 4, columns: 5)" STEPS "2))", "domain: \"point\"", QN_POINT, 3},
+        {"sphere(rows: 4, columns: 5)" STEPS "{1, 3, 1})", "cusp: 70", QN_VERTEX, 0},
+        {"merge(box(), points(points: {{0, 2, 0}}))" STEPS "1)", "domain: \"point\"", QN_POINT, 0},
+        {"line()" STEPS "1)", "", QN_VERTEX, 0},
+        {"box()" STEPS "1)", "group: \"0-7\", cusp: 180", QN_VERTEX, 0},
+    };
+    for (int32_t i = 0; i < COUNT_OF(cases); i++) {
+        const qn_snapshot *results[2];
+        for (int32_t is_real = 0; is_real < 2; is_real++) {
+            char text[256];
+            (void)snprintf(text, sizeof text, "%s %s | normals(%s)", cases[i].geo,
+                           is_real ? "| sort(by: \"number\")" : "", cases[i].arguments);
+            results[is_real] = cook(*state, text);
+        }
+        assert_int_equal(copies_in(results[0]), cases[i].copies);
+        const float *got = values_of(real(*state, results[0]), cases[i].domain, "N", QN_FLOAT3),
+                    *wanted = values_of(results[1], cases[i].domain, "N", QN_FLOAT3);
+        for (int32_t k = 0; k < 3 * qn_snapshot_count(results[1], cases[i].domain); k++)
+            assert_near(got[k], wanted[k], 1e-5);
+    }
+}
+
 static void mirror_welds_far_from_the_origin(void **state)
 {
     qn_snapshot *geo =
@@ -302,6 +333,7 @@ int main(void)
         TEST(deleting_attributes_keeps_instances),
         TEST(creating_and_renaming_attributes_keeps_instances),
         TEST(mirror_welds_far_from_the_origin),
+        TEST(normals_keep_instances_where_that_gives_the_same),
         TEST(instances_survive_running_out_of_memory),
         TEST(copies_have_the_same_bits_everywhere),
         TEST(copies_read_their_stance_from_any_domain),

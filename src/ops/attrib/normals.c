@@ -1,9 +1,10 @@
 /* Normals: writes angle-weighted `N`. */
 #include "geo/normals.h"
+#include "geo/instances.h"
 #include "geo/members.h"
 #include "geo/promote.h"
 #include "geo/tangents.h"
-#include "ops/op.h"
+#include "ops/instanced.h"
 
 enum { GROUP, DOMAIN, CUSP, HARD, BY, PARAM_COUNT };
 static const qn_param params[PARAM_COUNT] = {
@@ -102,7 +103,7 @@ static qn_status keep_loose_points(const qn_cook *cook)
     return loose ? qn_put_attrib(cook->ctx, cook->output, old) : QN_OK;
 }
 
-static qn_status cook_normals(qn_cook *cook)
+static qn_status write_normals(qn_cook *cook)
 {
     QN_OWNED_FIELD normals = {0};
     QN_TRY(compute(cook, (qn_domain)qn_cook_int(cook, DOMAIN), &normals));
@@ -117,6 +118,45 @@ static qn_status cook_normals(qn_cook *cook)
     return qn_refresh_tangents(cook->ctx, cook->output, QN_POINT, NULL);
 }
 
+/* Whether it only turns, mirrors and scales evenly, to within rounding. */
+static bool keeps_angles(const qn_affine *affine)
+{
+    const qn_dvec3 *axes = affine->axes;
+    double square = qn_dvec3_dot(axes[0], axes[0]), error = 0;
+    for (int32_t i = 0; i < 3; i++)
+        error += fabs(qn_dvec3_dot(axes[i], axes[i]) - square) + fabs(qn_dvec3_dot(axes[i], axes[(i + 1) % 3]));
+    return error < 1e-5 * square;
+}
+
+/* Whether the normals of the source, turned, are those of each copy. Where no face gives one it is +Y, unturned. */
+static qn_status source_serves(const qn_cook *cook, const qn_instances *set, bool *serves)
+{
+    const qn_field *transforms = qn_copy_transforms(set->copies);
+    const qn_topology *t = set->source->topology;
+    bool has_loose = false;
+    if (qn_cook_int(cook, DOMAIN) == QN_POINT)
+        QN_TRY(qn_has_loose_points(cook->ctx, set->source, &has_loose));
+    *serves = !has_loose && !(t->open && memchr(t->open, 1, (size_t)t->prim_count)) &&
+              !qn_lookup_attrib(set->copies, "tangent");
+    for (int32_t copy = 0; transforms && copy < transforms->values->count && *serves; copy++) {
+        qn_affine affine = qn_copy_affine(set->copies, transforms, copy);
+        *serves = keeps_angles(&affine);
+    }
+    return QN_OK;
+}
+
+static qn_status cook_normals(qn_cook *cook)
+{
+    const qn_snapshot *input = cook->inputs[0];
+    bool keeps = qn_pattern_is_everything(qn_cook_string(cook, GROUP)) && qn_cook_int(cook, DOMAIN) != QN_DETAIL &&
+                 !qn_cook_string(cook, HARD)[0] && !qn_cook_string(cook, BY)[0];
+    for (int32_t i = 0; i < input->instance_count && keeps; i++)
+        QN_TRY(source_serves(cook, &input->instances[i], &keeps));
+    if (!keeps)
+        QN_TRY(qn_cook_expand_input(cook));
+    return qn_cook_each_source(cook, "N", write_normals);
+}
+
 const qn_op qn_op_normals = {
     .name = "normals",
     .help = "Writes angle-weighted normals, replacing `N` on every domain.",
@@ -124,6 +164,7 @@ const qn_op qn_op_normals = {
     .param_count = PARAM_COUNT,
     .min_inputs = 1,
     .max_inputs = 1,
+    .keeps_instances = 1,
     .cook = cook_normals,
     .example = "sphere(rows: 6, columns: 8) | normals(cusp: 20)",
 };
