@@ -112,6 +112,24 @@ static void sifting_a_large_cloud_loses_no_corner(void **state)
     assert_same_bits(hash_a_large_hull);
 }
 
+static uint64_t hash_a_round_hull(qn_context *ctx)
+{
+    qn_snapshot *hull = NULL;
+    assert_ok(ctx, try_cook(ctx, "icosphere(level: 6) | sort(by: \"random\") | convex_hull()", &hull));
+    assert_int_equal(qn_snapshot_count(hull, QN_POINT), 40962);
+    assert_true(is_closed(hull));
+    assert_near(volume_of(hull), 4.1881, 0.0005);
+    uint64_t hash = hash_of(ctx, hull);
+    qn_snapshot_release(hull);
+    return hash;
+}
+
+static void a_large_round_shape_keeps_every_corner(void **state)
+{
+    (void)state;
+    assert_same_bits(hash_a_round_hull);
+}
+
 static void a_needle_keeps_its_volume(void **state)
 {
     double round = volume_of(cook(*state, "icosphere() | convex_hull()"));
@@ -130,6 +148,7 @@ int main(void)
         TEST(groups_and_pieces_choose_what_is_wrapped),
         TEST(a_hull_holds_every_point),
         TEST(sifting_a_large_cloud_loses_no_corner),
+        TEST(a_large_round_shape_keeps_every_corner),
         TEST(a_needle_keeps_its_volume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

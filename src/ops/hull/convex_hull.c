@@ -22,9 +22,13 @@ static const qn_param params[PARAM_COUNT] = {
     [UV] = QN_UV_PARAM,
 };
 
+typedef struct first_use {
+    int32_t vertex, prim; /* -1 for a loose point */
+} first_use;
+
 typedef struct wrapping {
     qn_hull_faces faces; /* of the source's points */
-    int32_t *vertices;   /* per point, its first vertex or -1; null if the source has none */
+    first_use *uses;     /* per point; null if the source has no vertices */
 } wrapping;
 
 /* A corner takes after the first vertex on its point, and a face after the first primitive of those. */
@@ -38,15 +42,13 @@ static void emit_face(void *user, int32_t face, qn_emitter *out)
     qn_shape_axes axes = qn_is_counting(out) ? (qn_shape_axes){0} : qn_shape_axes_about(qn_ring_normal(&ring));
     int32_t first = INT32_MAX;
     for (int32_t i = 0; i < ring.count; i++) {
-        int32_t vertex = w->vertices ? w->vertices[ring.points[i]] : -1;
+        first_use use = w->uses ? w->uses[ring.points[i]] : (first_use){-1, -1};
         qn_dvec3 p = qn_dvec3_of(qn_ring_corner(&ring, i));
-        qn_emit_vertex(out, qn_kept_point(out, ring.points[i]), vertex < 0 ? QN_FROM_NOTHING : QN_FROM(vertex));
+        qn_emit_vertex(out, qn_kept_point(out, ring.points[i]), use.vertex < 0 ? QN_FROM_NOTHING : QN_FROM(use.vertex));
         qn_emit_uv(out, (float)qn_dvec3_dot(p, axes.x), (float)qn_dvec3_dot(p, axes.y));
-        first = vertex < 0 ? first : QN_MIN(first, vertex);
+        first = use.prim < 0 ? first : QN_MIN(first, use.prim);
     }
-    qn_emit_prim(out,
-                 first == INT32_MAX || qn_is_counting(out) ? -1 : qn_topology_prim_of(out->source->topology, first),
-                 ring.count == 2 ? QN_OPEN : QN_RESHAPED);
+    qn_emit_prim(out, first == INT32_MAX ? -1 : first, ring.count == 2 ? QN_OPEN : QN_RESHAPED);
 }
 
 static qn_status wrap_chosen(qn_context *ctx, const qn_cook *cook, const qn_snapshot *geo, qn_hull_faces *faces)
@@ -81,11 +83,12 @@ static qn_status make_hull(qn_context *ctx, const qn_cook *cook, const qn_snapsh
     for (int32_t i = 0; w.faces.count > 0 && i < w.faces.offsets[w.faces.count]; i++)
         kept[w.faces.corners[i]] = 1;
     if (t->vertex_count > 0) {
-        QN_SCRATCH(ctx, w.vertices, t->point_count);
-        memset(w.vertices, -1, (size_t)t->point_count * sizeof *w.vertices);
-        for (int32_t vertex = t->vertex_count - 1; vertex >= 0; vertex--)
-            if (kept[t->vertex_points[vertex]])
-                w.vertices[t->vertex_points[vertex]] = vertex;
+        QN_SCRATCH(ctx, w.uses, t->point_count);
+        memset(w.uses, -1, (size_t)t->point_count * sizeof *w.uses);
+        for (int32_t prim = t->prim_count - 1; prim >= 0; prim--)
+            for (int32_t vertex = t->offsets[prim + 1] - 1; vertex >= t->offsets[prim]; vertex--)
+                if (kept[t->vertex_points[vertex]])
+                    w.uses[t->vertex_points[vertex]] = (first_use){vertex, prim};
     }
     const qn_emission emission = {.source = geo,
                                   .job = &w,

@@ -5,6 +5,7 @@
 #include "base/numbering.h"
 #include "base/random.h"
 #include "geo/bounds.h"
+#include "spatial/batch.h"
 #include "tess/projection.h"
 
 #include <float.h>
@@ -14,6 +15,7 @@
 #define MOST_BULGE 0x1p-10 /* of the thickness: how far a face may be from flat */
 
 enum { SAMPLES = 4096, SIEVE_CORNERS = 40, FEWEST_TO_SIFT = 4 * SAMPLES };
+enum { FEWEST_TO_ARRANGE = 1 << 15, POINTS_PER_SAMPLE = 128 };
 
 static void clear_hull(const qn_hull *hull)
 {
@@ -28,20 +30,29 @@ typedef struct cloud {
     double size, noise;
 } cloud;
 
-/* Leaves the sieve without planes if the sample is too thin for floats to be trusted. */
-static qn_status make_sieve(qn_context *ctx, const cloud *c, qn_hull_sieve *sieve)
+/* The hull of some of a cloud's points. It has no triangles if they have no volume. */
+static qn_status wrap_sample(qn_context *ctx, const qn_vec3 *points, const cloud *c, int32_t count, int32_t limit,
+                             qn_hull *hull)
 {
     qn_vec3 *sample;
     int32_t span[4];
-    QN_SCRATCH(ctx, sample, SAMPLES);
-    for (int32_t i = 0; i < SAMPLES; i++)
-        sample[i] = sieve->points[qn_spread_sample(i, c->count)];
-    if (c->size > FLT_MAX / 4 || qn_hull_span(sample, SAMPLES, c->noise, span) < 4)
+    QN_SCRATCH(ctx, sample, count);
+    for (int32_t i = 0; i < count; i++)
+        sample[i] = points[qn_spread_sample(i, c->count)];
+    *hull = (qn_hull){.points = sample, .point_count = count, .size = c->size};
+    return qn_hull_span(sample, count, c->noise, span) < 4 ? QN_OK : qn_grow_hull(ctx, hull, span, limit);
+}
+
+/* Leaves the sieve without planes if the sample is too thin for floats to be trusted. */
+static qn_status make_sieve(qn_context *ctx, const cloud *c, qn_hull_sieve *sieve)
+{
+    OWNED_HULL hull = {0};
+    QN_TRY(wrap_sample(ctx, sieve->points, c, SAMPLES, SIEVE_CORNERS, &hull));
+    if (c->size > FLT_MAX / 4 || hull.triangle_count == 0)
         return QN_OK;
-    OWNED_HULL hull = {.points = sample, .point_count = SAMPLES, .size = c->size};
-    QN_TRY(qn_grow_hull(ctx, &hull, span, SIEVE_CORNERS));
+    const qn_vec3 *sample = hull.points;
     QN_SCRATCH(ctx, sieve->planes, hull.triangle_count);
-    sieve->centre = sample[span[0]];
+    sieve->centre = sample[0];
     for (const qn_hull_triangle *t = hull.triangles; t < hull.triangles + hull.triangle_count; t++) {
         if (t->corners[0] < 0)
             continue;
@@ -77,6 +88,27 @@ static qn_status sift(qn_context *ctx, const qn_vec3 *points, cloud *c)
     QN_SCRATCH(ctx, c->points, c->count + 1);
     for (int32_t i = 0; i < c->count; i++)
         c->points[i] = points[c->numbers[i]];
+    return QN_OK;
+}
+
+/* If a third of a sample are corners, the hull will outgrow the cache. Then this puts neighbours together, so that the
+ * part that is being worked on stays there. */
+static qn_status arrange(qn_context *ctx, const qn_vec3 *points, const cloud *c)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    OWNED_HULL hull = {0};
+    QN_TRY(wrap_sample(ctx, c->points, c, c->count / POINTS_PER_SAMPLE, 0, &hull));
+    if (hull.triangle_count / 2 < hull.point_count / 3)
+        return QN_OK;
+    const int32_t *order;
+    int32_t *numbers;
+    QN_TRY(qn_batch_order(ctx, c->points, sizeof *c->points, c->count, &order));
+    QN_SCRATCH(ctx, numbers, c->count);
+    memcpy(numbers, c->numbers, (size_t)c->count * sizeof *numbers);
+    for (int32_t i = 0; i < c->count; i++) {
+        c->numbers[i] = numbers[order[i]];
+        c->points[i] = points[c->numbers[i]];
+    }
     return QN_OK;
 }
 
@@ -161,7 +193,10 @@ qn_status qn_convex_hull(qn_context *ctx, const qn_vec3 *points, int32_t count, 
     }
     c.noise = QN_MIN(c.noise, MOST_NOISE * c.size);
     QN_TRY(sift(ctx, points, &c));
-    QN_TRY(wrap(ctx, &c, limit < c.count ? limit : 0, faces));
+    limit = limit < c.count ? limit : 0;
+    if (limit == 0 && c.count >= FEWEST_TO_ARRANGE)
+        QN_TRY(arrange(ctx, points, &c));
+    QN_TRY(wrap(ctx, &c, limit, faces));
     for (int32_t i = 0; i < faces->offsets[faces->count]; i++)
         faces->corners[i] = c.numbers[faces->corners[i]];
     return QN_OK;

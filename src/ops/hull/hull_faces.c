@@ -2,6 +2,8 @@
 #include "base/sort.h"
 #include "ops/hull/hull.h"
 
+enum { LEAD = 4 }; /* turns from asking for memory to using it */
+
 typedef struct joiner {
     const qn_hull *hull;
     uint64_t *order; /* of the triangles, the largest first, since their planes are the surest */
@@ -37,6 +39,33 @@ static void flood(const joiner *j, int32_t seed, double noise)
                 j->faces[next] = seed;
                 j->stack[depth++] = next;
             }
+        }
+    }
+}
+
+QN_INLINE void fetch_triangle(const joiner *j, int32_t slot)
+{
+    __builtin_prefetch(&j->faces[slot]);
+    __builtin_prefetch(&j->hull->triangles[slot]);
+    __builtin_prefetch(&j->hull->triangles[slot].doubt);
+}
+
+/* The order of size leaps all over the hull. So this asks for a seed, later for its neighbours, and then for theirs. */
+QN_INLINE void fetch_ahead(const joiner *j, int32_t turn)
+{
+    if (turn + 4 * LEAD >= j->count)
+        return;
+    const qn_hull_triangle *triangles = j->hull->triangles;
+    int32_t later = (int32_t)j->order[turn + 2 * LEAD], soon = (int32_t)j->order[turn + LEAD];
+    fetch_triangle(j, (int32_t)j->order[turn + 4 * LEAD]);
+    for (int32_t i = 0; i < 3 && j->faces[later] < 0; i++)
+        fetch_triangle(j, triangles[later].neighbours[i]);
+    for (int32_t i = 0; i < 3 && j->faces[soon] < 0; i++) {
+        const qn_hull_triangle *next = &triangles[triangles[soon].neighbours[i]];
+        QN_UNROLLED(int32_t k = 0; k < 3; k++) {
+            __builtin_prefetch(j->hull->points + next->corners[k]);
+            __builtin_prefetch(j->faces + next->neighbours[k]);
+            __builtin_prefetch(triangles + next->neighbours[k]);
         }
     }
 }
@@ -87,9 +116,11 @@ static bool join(const joiner *j, double noise, qn_hull_faces *faces)
     memset(j->faces, -1, (size_t)hull->triangle_count * sizeof *j->faces);
     memset(j->meetings, 0, (size_t)hull->point_count * sizeof *j->meetings);
     memset(j->visits, -1, (size_t)hull->point_count * sizeof *j->visits);
-    for (int32_t i = 0; i < j->count; i++)
+    for (int32_t i = 0; i < j->count; i++) {
+        fetch_ahead(j, i);
         if (j->faces[(uint32_t)j->order[i]] < 0)
             flood(j, (int32_t)(uint32_t)j->order[i], noise);
+    }
 
     int32_t *first_edges = memset(j->stack, -1, (size_t)hull->triangle_count * sizeof *j->stack), untraced = 0;
     for (int32_t edge = 0; edge < 3 * hull->triangle_count; edge++) {
@@ -100,13 +131,16 @@ static bool join(const joiner *j, double noise, qn_hull_faces *faces)
         }
     }
     faces->offsets[0] = faces->count = 0;
-    for (int32_t seed = 0; seed < hull->triangle_count; seed++)
-        if (first_edges[seed] >= 0) {
-            int32_t length = trace(j, first_edges[seed], faces);
-            if (length == 0)
-                return false;
-            untraced -= length;
-        }
+    for (int32_t seed = 0; seed < hull->triangle_count; seed++) {
+        int32_t soon = first_edges[QN_MIN(seed + 4 * LEAD, hull->triangle_count - 1)];
+        __builtin_prefetch(hull->triangles + QN_MAX(soon, 0) / 3);
+        if (first_edges[seed] < 0)
+            continue;
+        int32_t length = trace(j, first_edges[seed], faces);
+        if (length == 0)
+            return false;
+        untraced -= length;
+    }
     return untraced == 0 && faces->count > 0;
 }
 

@@ -1,7 +1,8 @@
 /* Barber, Dobkin and Huhdanpaa, "The Quickhull Algorithm for Convex Hulls", 1996, with exact tests of side. */
+#include "base/sort.h"
 #include "ops/hull/hull.h"
 
-enum { STEPS_PER_CHECK = 4096 };
+enum { STEPS_PER_CHECK = 4096, SLOTS_AHEAD = 8 };
 
 typedef struct builder {
     qn_context *ctx;
@@ -10,7 +11,8 @@ typedef struct builder {
     int32_t *fanned;  /* per point on the horizon, the new triangle whose base starts there */
     int32_t *visible; /* blocks: the triangles that the point being added sees, and those that replace them */
     int32_t *fan;
-    int32_t visible_count, fan_count;
+    uint64_t *queue; /* a block: for each triangle of the next round, its furthest point and its slot */
+    int32_t visible_count, fan_count, queue_count;
     int32_t free_slot; /* the first of a list through `outside`, or -1 */
     uint32_t steps;
 } builder;
@@ -19,6 +21,7 @@ static void clear_builder(const builder *b)
 {
     qn_release(b->visible);
     qn_release(b->fan);
+    qn_release(b->queue);
 }
 
 /* The furthest from the point, line or plane through the first `known` of `span`, and the square of its distance. */
@@ -196,18 +199,45 @@ static qn_status grow_greedily(builder *b, int32_t limit)
     }
 }
 
-/* Each pass goes over all slots, so the hull grows evenly and no corner's fan gets wide. */
-static qn_status grow_fully(builder *b)
+static qn_status queue_fan(builder *b)
 {
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (int32_t i = 0; i < b->hull->triangle_count; i++) {
-            if (has_outside(&b->hull->triangles[i])) {
-                QN_TRY(add_furthest(b, i));
-                grew = true;
-            }
+    QN_RESERVE(b->ctx, b->queue, b->queue_count + b->fan_count);
+    for (int32_t i = 0; i < b->fan_count; i++) {
+        int32_t furthest = b->hull->triangles[b->fan[i]].outside;
+        b->queue[b->queue_count] = qn_pack_key(furthest, b->fan[i]);
+        b->queue_count += furthest >= 0;
+    }
+    return QN_OK;
+}
+
+/* New triangles wait for the next round, so the hull grows evenly and no corner's fan gets wide. A round goes in the
+ * order of the points: if neighbours come together there, so they do among the slots. */
+static qn_status grow_round(builder *b)
+{
+    QN_SCRATCH_SCOPE(b->ctx);
+    int32_t count = b->queue_count;
+    uint64_t *round;
+    QN_SCRATCH(b->ctx, round, count);
+    memcpy(round, b->queue, (size_t)count * sizeof *round);
+    qn_sort_keys(round, b->queue, count);
+    b->queue_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t slot = (int32_t)round[i];
+        __builtin_prefetch(&b->hull->triangles[(int32_t)round[QN_MIN(i + SLOTS_AHEAD, count - 1)]].outside);
+        const qn_hull_triangle *t = &b->hull->triangles[slot];
+        if (has_outside(t) && t->outside == (int32_t)(round[i] >> 32)) {
+            QN_TRY(add_furthest(b, slot));
+            QN_TRY(queue_fan(b));
         }
     }
+    return QN_OK;
+}
+
+static qn_status grow_fully(builder *b)
+{
+    QN_TRY(queue_fan(b));
+    while (b->queue_count > 0)
+        QN_TRY(grow_round(b));
     return QN_OK;
 }
 
