@@ -172,6 +172,43 @@ static void no_two_charts_come_closer_than_the_padding(void **state)
     assert_near(gap, 0.0055, 0.0005);
 }
 
+/* The loose points put the corners of each face far apart in memory, as in a large mesh in random order. */
+#define JUMBLED(shape)                                                                                       \
+    "merge(" shape ", line(), line(segments: 400000) | delete(keep_points: true)) | sort(by: \"random\") | " \
+    "sort(domain: \"prim\", by: \"random\")"
+
+static void a_jumbled_mesh_keeps_its_seams_and_its_group(void **state)
+{
+    const qn_snapshot *geo = cook(
+        *state,
+        JUMBLED(
+            "grid(size: 8, rows: 64, columns: 64)") " | wrangle(over: \"vertex\", code: \"u@uv = 7;\") | "
+                                                    "uv_unwrap(group: \"@P.z>-2\", seams: \"@P.x==0\", padding: 0.1)");
+    qn_mesh mesh;
+    qn_snapshot_mesh(geo, &mesh);
+    const float *uvs = uvs_of(geo);
+    int32_t first[2] = {-1, -1}; /* a vertex on each side of the seam */
+    for (int32_t prim = 0; prim < mesh.prim_count; prim++) {
+        int32_t begin = mesh.offsets[prim], end = mesh.offsets[prim + 1];
+        float x = 0, z = 0;
+        for (int32_t v = begin; v < end; v++)
+            x += mesh.positions[3 * mesh.vertex_points[v]], z += mesh.positions[3 * mesh.vertex_points[v] + 2];
+        for (int32_t v = begin, side = x > 0; v < end; v++) {
+            const float *p = mesh.positions + 3 * mesh.vertex_points[v], *uv = uvs + 2 * v;
+            if (end - begin != 4 || z < -8) {
+                assert_true(uv[0] == 7 && uv[1] == 7);
+                continue;
+            }
+            first[side] = first[side] < 0 ? v : first[side];
+            const float *other = mesh.positions + 3 * mesh.vertex_points[first[side]],
+                        *other_uv = uvs + 2 * first[side];
+            /* Two halves of 4 by 6, side by side, fill a width of 1 less the padding of both. */
+            assert_near(hypotf(uv[0] - other_uv[0], uv[1] - other_uv[1]),
+                        0.1 * hypotf(p[0] - other[0], p[2] - other[2]), 0.02);
+        }
+    }
+}
+
 static void new_uvs_renew_the_tangents(void **state)
 {
     const qn_snapshot *geo = cook(*state, "grid() | normals() | tangents() | uv_project(angle: 180)");
@@ -211,6 +248,7 @@ int main(void)
         TEST(ramps_and_tangles_are_cut_until_nothing_overlaps),
         TEST(seams_are_cut_and_padded),
         TEST(no_two_charts_come_closer_than_the_padding),
+        TEST(a_jumbled_mesh_keeps_its_seams_and_its_group),
         TEST(new_uvs_renew_the_tangents),
         TEST(faces_outside_the_group_keep_their_uvs),
         TEST(layouts_have_the_same_bits_everywhere),

@@ -3,6 +3,7 @@
 #include "base/union_find.h"
 #include "geo/faces.h"
 #include "ops/uv/atlas.h"
+#include "ops/uv/stand_in.h"
 #include "ops/uv/target.h"
 #include "quoin/tess.h"
 
@@ -66,16 +67,10 @@ static void measure_faces(void *user, qn_chunk chunk)
 }
 
 /* Leaves twins only on the edges that a chart may cross, and numbers the fans of corners that those edges join. */
-static qn_status cut_seams(qn_atlas *atlas, const char *pattern, int32_t *wedges)
+static qn_status cut_seams(qn_atlas *atlas, const uint8_t *seams, int32_t *wedges)
 {
-    QN_SCRATCH_SCOPE(atlas->ctx);
     const qn_links *links = &atlas->links;
     int32_t vertices = atlas->geo->topology->vertex_count;
-    uint8_t *seams = NULL;
-    if (*pattern) {
-        QN_TRY(qn_select_mask(atlas->ctx, atlas->geo, QN_EDGE, pattern, &seams));
-        QN_TRY(qn_convert_mask(atlas->ctx, atlas->geo, QN_EDGE, QN_VERTEX, &seams));
-    }
     for (int32_t edge = 0; edge < vertices; edge++) {
         wedges[edge] = edge;
         if (!qn_twin_agrees(links, edge) || (seams && seams[edge]) || atlas->chart_of[links->prims[edge]] < 0 ||
@@ -201,30 +196,38 @@ static qn_status flatten_until_sound(qn_atlas *atlas, const int32_t *wedges)
     return QN_OK;
 }
 
-static qn_status unwrap(qn_cook *cook, const uint8_t *chosen, qn_atlas *atlas)
+static void clear_atlas(const qn_atlas *atlas)
 {
-    QN_SCRATCH_SCOPE(cook->ctx);
-    QN_TRY(qn_cook_uv_target(cook, qn_cook_string(cook, NAME), &atlas->uvs));
-    QN_TRY(start_atlas(atlas, chosen));
+    qn_release(atlas->charts);
+}
+
+static qn_status unwrap(qn_context *ctx, const void *job, const qn_pelt *pelt)
+{
+    const qn_cook *cook = job;
+    __attribute__((cleanup(clear_atlas))) qn_atlas atlas = {.ctx = ctx, .geo = pelt->geo, .uvs = pelt->uvs};
+    QN_TRY(start_atlas(&atlas, pelt->chosen));
     int32_t *wedges;
-    QN_SCRATCH(cook->ctx, wedges, atlas->geo->topology->vertex_count);
-    QN_TRY(cut_seams(atlas, qn_cook_string(cook, SEAMS), wedges));
-    if (atlas->charts[0].face_count == 0)
+    QN_SCRATCH(ctx, wedges, atlas.geo->topology->vertex_count);
+    QN_TRY(cut_seams(&atlas, pelt->seams, wedges));
+    if (atlas.charts[0].face_count == 0)
         return QN_OK;
-    QN_TRY(qn_grow_charts(atlas, qn_cook_float(cook, ANGLE)));
-    QN_TRY(flatten_until_sound(atlas, wedges));
-    return qn_pack_charts(atlas, qn_cook_has(cook, PADDING) ? qn_cook_float(cook, PADDING) : -1);
+    QN_TRY(qn_grow_charts(&atlas, qn_cook_float(cook, ANGLE)));
+    QN_TRY(flatten_until_sound(&atlas, wedges));
+    return qn_pack_charts(&atlas, qn_cook_has(cook, PADDING) ? qn_cook_float(cook, PADDING) : -1);
 }
 
 static qn_status cook_uv_unwrap(qn_cook *cook)
 {
-    qn_atlas atlas = {.ctx = cook->ctx, .geo = cook->inputs[0]};
-    uint8_t *chosen;
-    QN_TRY(qn_select_mask(cook->ctx, atlas.geo, QN_PRIM, qn_cook_string(cook, GROUP), &chosen));
-    qn_status status = unwrap(cook, chosen, &atlas);
-    qn_release(atlas.charts);
-    QN_TRY(status);
-    return qn_cook_uvs_written(cook, qn_cook_string(cook, NAME), chosen);
+    qn_context *ctx = cook->ctx;
+    qn_pelt pelt = {.geo = cook->inputs[0]};
+    QN_TRY(qn_select_mask(ctx, pelt.geo, QN_PRIM, qn_cook_string(cook, GROUP), &pelt.chosen));
+    QN_TRY(qn_cook_uv_target(cook, qn_cook_string(cook, NAME), &pelt.uvs));
+    if (*qn_cook_string(cook, SEAMS)) {
+        QN_TRY(qn_select_mask(ctx, pelt.geo, QN_EDGE, qn_cook_string(cook, SEAMS), &pelt.seams));
+        QN_TRY(qn_convert_mask(ctx, pelt.geo, QN_EDGE, QN_VERTEX, &pelt.seams));
+    }
+    QN_TRY(qn_unwrap_in_good_order(ctx, &pelt, unwrap, cook));
+    return qn_cook_uvs_written(cook, qn_cook_string(cook, NAME), pelt.chosen);
 }
 
 const qn_op qn_op_uv_unwrap = {
