@@ -233,17 +233,23 @@ static void link_half_edges(void *user, qn_chunk chunk)
     }
 }
 
-static qn_status build_half_edges(qn_context *ctx, const qn_snapshot *geo, void *stale, uint64_t positions, void **data)
+qn_status qn_find_half_edges(qn_context *ctx, const qn_snapshot *geo, qn_half_edge *half_edges)
 {
-    (void)stale, (void)positions;
+    QN_SCRATCH_SCOPE(ctx);
     int32_t points = geo->topology->point_count;
-    QN_OWNED qn_half_edge *half_edges = NULL;
-    QN_NEW(ctx, half_edges, geo->topology->vertex_count);
     walk_job job = {.topology = geo->topology, .half_edges = half_edges};
     QN_TRY(qn_snapshot_adjacency(ctx, geo, &job.adjacency));
     job.room_per_worker = 4 * (size_t)qn_most_uses(&job.adjacency, points) + QN_BLOCK_ALIGNMENT; /* apart in cache */
     QN_SCRATCH(ctx, job.room, job.room_per_worker * (size_t)qn_worker_count(ctx, points, QN_GRAIN));
-    QN_TRY(qn_parallel_for(ctx, points, QN_GRAIN, link_half_edges, &job));
+    return qn_parallel_for(ctx, points, QN_GRAIN, link_half_edges, &job);
+}
+
+static qn_status build_half_edges(qn_context *ctx, const qn_snapshot *geo, void *stale, uint64_t positions, void **data)
+{
+    (void)stale, (void)positions;
+    QN_OWNED qn_half_edge *half_edges = NULL;
+    QN_NEW(ctx, half_edges, geo->topology->vertex_count);
+    QN_TRY(qn_find_half_edges(ctx, geo, half_edges));
     *data = QN_TAKE(half_edges);
     return QN_OK;
 }

@@ -34,3 +34,6 @@ typedef struct qn_half_edge {
 
 /* One per vertex. */
 qn_status qn_half_edges_of(qn_context *ctx, const qn_snapshot *geo, const qn_half_edge **half_edges);
+
+/* Writes the same with no cache, for a caller that needs them only for a moment. */
+qn_status qn_find_half_edges(qn_context *ctx, const qn_snapshot *geo, qn_half_edge *half_edges);

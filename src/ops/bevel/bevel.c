@@ -42,7 +42,7 @@ static void blunt_tips(const qn_bevel *b)
         int32_t edge = b->strip_edges[strip];
         float *from = &b->widths[b->links.points[edge]], *to = &b->widths[b->links.points[b->links.next[edge]]];
         if (*from == 0 || *to == 0)
-            *(*from == 0 ? from : to) = QN_MIN(*from + *to, b->lengths[edge]) / 1000;
+            *(*from == 0 ? from : to) = QN_MIN(*from + *to, qn_bevel_length(b, edge)) / 1000;
     }
 }
 
@@ -50,6 +50,7 @@ static qn_status plan(const qn_cook *cook, qn_bevel *b, const uint8_t *chosen, u
 {
     QN_TRY(set_widths(cook, b));
     QN_TRY(qn_bevel_choose(b, chosen, qn_cook_float(cook, ANGLE)));
+    QN_TRY(qn_bevel_measure_corners(b));
     if (*qn_cook_string(cook, WIDTH_SCALE))
         blunt_tips(b);
     QN_TRY(qn_bevel_lay_rails(b));
@@ -68,10 +69,12 @@ static qn_status keep_input(qn_cook *cook)
     return qn_put_group(cook->ctx, cook->output, QN_PRIM, QN_BEVEL_CORNER_GROUP, nothing);
 }
 
-/* What one attempt leaves to the next. Both are references. */
+/* What one attempt leaves to the next. The pointers are references. */
 typedef struct subject {
     const qn_snapshot *source;
     uint8_t *chosen; /* a mask of half-edges, or null to go by angle */
+    bool is_mended;
+    int32_t clearings;
 } subject;
 
 static void subject_clear(subject *s)
@@ -87,24 +90,45 @@ static void clutter_clear(qn_bevel_clutter *clutter)
     qn_release(clutter->strips);
 }
 
-/* Makes the output, or else finds what is in its way: twice as far round the cramped faces as the last time. */
-static qn_status attempt(qn_cook *cook, subject *s, int32_t clearings, qn_bevel_clutter *clutter)
+static void plan_clear(qn_bevel *b)
+{
+    qn_release_at(&b->lines);
+}
+
+/* Makes the output, or mends the source, or finds what is in the way: twice as far round the cramped faces as the last
+ * time. */
+static qn_status attempt(qn_cook *cook, subject *s, qn_bevel_clutter *clutter)
 {
     QN_SCRATCH_SCOPE(cook->ctx);
-    qn_bevel b = {.ctx = cook->ctx, .source = s->source, .segments = qn_cook_int(cook, SEGMENTS)};
-    uint8_t *chosen = s->chosen, *cramped;
+    __attribute__((cleanup(plan_clear))) qn_bevel b = {
+        .ctx = cook->ctx, .source = s->source, .segments = qn_cook_int(cook, SEGMENTS)};
     QN_TRY(qn_bevel_measure(&b));
-    if (clearings == 0)
-        QN_TRY(qn_bevel_mend(&b, &chosen, &s->source));
+    if (!s->is_mended) {
+        s->is_mended = true;
+        QN_TRY(qn_bevel_mend(&b, &s->chosen, &s->source));
+        if (s->source != b.source)
+            return QN_OK;
+    }
+    uint8_t *cramped;
     QN_SCRATCH_ZEROS(b.ctx, cramped, b.topology->prim_count);
-    QN_TRY(plan(cook, &b, chosen, clearings < MOST_CLEARINGS ? cramped : NULL));
+    QN_TRY(plan(cook, &b, s->chosen, s->clearings < MOST_CLEARINGS ? cramped : NULL));
     if (b.strip_count == 0)
         return keep_input(cook);
     if (memchr(cramped, 1, (size_t)b.topology->prim_count))
-        return qn_bevel_find_clutter(&b, cramped, 1 << clearings, clutter);
+        return qn_bevel_find_clutter(&b, cramped, 1 << s->clearings++, clutter);
+    qn_release_at(&b.lines); /* to leave room for the result */
     QN_TRY(qn_bevel_build(&b, &cook->output));
     QN_TRY(qn_require_finite(b.ctx, cook->output));
     return qn_bevel_rebridge(&b, &cook->output);
+}
+
+static qn_status select_edges(qn_context *ctx, const char *pattern, subject *s)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    uint8_t *mask;
+    QN_TRY(qn_select_mask(ctx, s->source, QN_EDGE, pattern, &mask));
+    QN_TRY(qn_convert_mask(ctx, s->source, QN_EDGE, QN_VERTEX, &mask));
+    return qn_bevel_keep_mask(ctx, s->source, mask, &s->chosen);
 }
 
 static qn_status cook_bevel(qn_cook *cook)
@@ -112,16 +136,12 @@ static qn_status cook_bevel(qn_cook *cook)
     qn_context *ctx = cook->ctx;
     __attribute__((cleanup(subject_clear))) subject s = {.source = qn_retain(cook->inputs[0])};
     QN_TRY(qn_require_finite(ctx, s.source));
-    if (*qn_cook_string(cook, GROUP)) {
-        uint8_t *mask;
-        QN_TRY(qn_select_mask(ctx, s.source, QN_EDGE, qn_cook_string(cook, GROUP), &mask));
-        QN_TRY(qn_convert_mask(ctx, s.source, QN_EDGE, QN_VERTEX, &mask));
-        QN_TRY_ALLOC(s.chosen, qn_alloc_copy(ctx, mask, (size_t)s.source->topology->vertex_count));
-    }
-    for (int32_t clearings = 0; !cook->output; clearings++) {
+    if (*qn_cook_string(cook, GROUP))
+        QN_TRY(select_edges(ctx, qn_cook_string(cook, GROUP), &s));
+    while (!cook->output) {
         __attribute__((cleanup(clutter_clear))) qn_bevel_clutter clutter = {0};
-        QN_TRY(attempt(cook, &s, clearings, &clutter));
-        if (!cook->output)
+        QN_TRY(attempt(cook, &s, &clutter));
+        if (clutter.edges)
             QN_TRY(qn_bevel_make_room(ctx, &clutter, &s.source, &s.chosen));
     }
     return QN_OK;

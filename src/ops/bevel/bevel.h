@@ -42,7 +42,12 @@ typedef struct qn_bevel_fan {
     bool is_one_face;     /* its patch is too lopsided for quads */
 } qn_bevel_fan;
 
-/* The arrays are scratch. */
+typedef struct qn_bevel_line {
+    qn_vec3 direction; /* of unit length, or zero */
+    float length;
+} qn_bevel_line;
+
+/* The arrays are scratch, but for `lines`. */
 typedef struct qn_bevel {
     qn_context *ctx;
     const qn_snapshot *source;
@@ -52,16 +57,15 @@ typedef struct qn_bevel {
     qn_links links; /* twins that are wound against each other count as unpaired */
 
     qn_vec3 *face_normals;
+    uint8_t *is_flat; /* per primitive, whether all its corners are known to have its normal */
     uint8_t *crossed; /* per primitive, whether its bridges must be laid anew */
     float *widths;    /* per point */
     uint8_t *kept;    /* per point, whether the result still has it */
 
     /* Per corner */
-    int32_t *previous;
-    qn_vec3 *directions, *normals; /* of unit length, or zero */
-    float *lengths;
-    int32_t *strips;                 /* of a bevelled edge, or -1 */
-    int32_t *first_rail, *last_rail; /* on its own edge and on the one before; -1 if the corner stays */
+    qn_bevel_line *lines; /* a block that only saves time, and may be null */
+    int32_t *strips;      /* of a bevelled edge, or -1 */
+    int32_t *first_rail;  /* on its own edge; -1 if the corner stays */
 
     int32_t *strip_edges; /* the lower of the two half-edges */
     float *arcs;          /* row j - 1 has, per strip, sin(j h / segments) / sin(h), where its faces turn by 2 h */
@@ -74,16 +78,22 @@ typedef struct qn_bevel {
 
 /* The steps, in order. Each takes scratch in the caller's scope. */
 
-/* Sets `links`, `face_normals` and the measures of corners. */
+/* Sets `links` and `face_normals`. */
 qn_status qn_bevel_measure(qn_bevel *b);
 
-/* Welds seams and specks. If there are any, it replaces *source, which is a reference to b->source, and the mask of
- * half-edges *chosen unless that is null, and measures again. */
-qn_status qn_bevel_mend(qn_bevel *b, uint8_t **chosen, const qn_snapshot **source);
+/* Welds seams and specks. If there are any, it replaces *source, which is a reference to b->source, and the block
+ * *chosen unless that is null. */
+qn_status qn_bevel_mend(const qn_bevel *b, uint8_t **chosen, const qn_snapshot **source);
+
+/* Replaces the block *chosen by a copy of a mask of the half-edges of `geo`. */
+qn_status qn_bevel_keep_mask(qn_context *ctx, const qn_snapshot *geo, const uint8_t *mask, uint8_t **chosen);
 
 /* Numbers the strips: the half-edges in the mask, or if that is null, those whose faces turn by over `angle` degrees.
  */
 qn_status qn_bevel_choose(qn_bevel *b, const uint8_t *edges, float angle);
+
+/* Sets `is_flat`, and `lines` if enough edges are bevelled to pay for their memory. */
+qn_status qn_bevel_measure_corners(qn_bevel *b);
 
 qn_status qn_bevel_lay_rails(qn_bevel *b);
 
@@ -142,6 +152,39 @@ QN_INLINE qn_vec3 qn_bevel_unit(qn_vec3 a)
     return qn_vec3_scale(a, square > 1e-12F ? 1 / sqrtf(square) : 0);
 }
 
+QN_INLINE int32_t qn_bevel_previous(const qn_bevel *b, int32_t corner)
+{
+    const int32_t *ends = b->topology->offsets + b->links.prims[corner];
+    return (corner > ends[0] ? corner : ends[1]) - 1;
+}
+
+qn_bevel_line qn_bevel_measure_line(const qn_bevel *b, int32_t edge);
+qn_vec3 qn_bevel_measure_normal(const qn_bevel *b, int32_t corner);
+
+QN_INLINE qn_vec3 qn_bevel_direction(const qn_bevel *b, int32_t edge)
+{
+    return b->lines ? b->lines[edge].direction : qn_bevel_measure_line(b, edge).direction;
+}
+
+QN_INLINE float qn_bevel_length(const qn_bevel *b, int32_t edge)
+{
+    return b->lines ? b->lines[edge].length : qn_bevel_measure_line(b, edge).length;
+}
+
+/* The corner's own where a warped face clearly gives it one, and otherwise the face's. Zero if that has no area. */
+QN_INLINE qn_vec3 qn_bevel_normal(const qn_bevel *b, int32_t corner)
+{
+    int32_t prim = b->links.prims[corner];
+    return b->is_flat[prim] ? b->face_normals[prim] : qn_bevel_measure_normal(b, corner);
+}
+
+/* A corner's rail on the edge that arrives at it, or -1. */
+QN_INLINE int32_t qn_last_rail(const qn_bevel *b, int32_t corner)
+{
+    int32_t rail = b->first_rail[corner];
+    return rail + (rail >= 0 && b->rails[rail].kind == QN_SIDE_CUT && b->rails[rail].owner == corner);
+}
+
 /* The cosine of the turn between the faces of a half-edge that has a twin. */
 static inline float qn_bevel_flatness(const qn_bevel *b, int32_t edge)
 {
@@ -157,7 +200,7 @@ static inline bool qn_bevel_is_bridge(const qn_bevel *b, int32_t edge)
 /* The rail whose side ends the strip of a bevelled half-edge, at the point that it leaves. */
 static inline int32_t qn_strip_rail(const qn_bevel *b, int32_t edge)
 {
-    return b->last_rail[b->links.next[b->links.twins[edge]]];
+    return qn_last_rail(b, b->links.next[b->links.twins[edge]]);
 }
 
 /* How far a corner of `point` has moved, if `rail` is its rail or -1. */
@@ -171,6 +214,6 @@ static inline float qn_bevel_loss(const qn_bevel *b, int32_t edge)
 {
     int32_t end = b->links.next[edge];
     qn_vec3 from = qn_rail_offset(b, b->first_rail[edge], b->links.points[edge]);
-    return qn_vec3_dot(qn_vec3_sub(from, qn_rail_offset(b, b->last_rail[end], b->links.points[end])),
-                       b->directions[edge]);
+    return qn_vec3_dot(qn_vec3_sub(from, qn_rail_offset(b, qn_last_rail(b, end), b->links.points[end])),
+                       qn_bevel_direction(b, edge));
 }

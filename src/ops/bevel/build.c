@@ -137,7 +137,7 @@ QN_INLINE void emit_corner(const builder *m, int32_t corner, qn_emitter *out)
         return;
     }
     const qn_rail *rail = &b->rails[first];
-    int32_t steps = b->last_rail[corner] == first ? 0 : b->segments;
+    int32_t steps = qn_last_rail(b, corner) == first ? 0 : b->segments;
     if (qn_is_counting(out)) {
         count_elements(out, QN_VERTEX, steps + 1);
         return;

@@ -31,7 +31,7 @@ static qn_status add_edge(const qn_bevel *b, qn_hollows *hollows, int32_t edge)
     int32_t next = b->links.next[edge], from = b->links.points[edge], to = b->links.points[next];
     if (b->strips[edge] < 0)
         return add_hollow(b, hollows,
-                          (qn_hollow){{slide_of(b, b->first_rail[edge]), slide_of(b, b->last_rail[next])}, {from, to}});
+                          (qn_hollow){{slide_of(b, b->first_rail[edge]), slide_of(b, qn_last_rail(b, next))}, {from, to}});
     qn_side here = qn_side_from(b, qn_strip_rail(b, edge)),
             there = qn_side_from(b, qn_strip_rail(b, b->links.twins[edge]));
     for (int32_t i = 0, n = b->segments, steps = QN_MIN(n, MOST_STEPS); i <= steps; i++) {

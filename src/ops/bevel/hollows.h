@@ -34,5 +34,5 @@ static inline float qn_bevel_bend(const qn_bevel *b, int32_t edge)
 {
     const int32_t *prims = b->links.prims;
     return qn_vec3_dot(qn_vec3_cross(b->face_normals[prims[edge]], b->face_normals[prims[b->links.twins[edge]]]),
-                       b->directions[edge]);
+                       qn_bevel_direction(b, edge));
 }

@@ -56,9 +56,9 @@ static bool note_lost_edges(limit_job *job, qn_range face)
     bool any = false;
     for (int32_t edge = face.begin; edge < face.end; edge++) {
         float loss = qn_bevel_loss(b, edge);
-        if (loss > b->lengths[edge] * (1 + MARGIN) / 2 && !qn_bevel_is_bridge(b, edge)) {
+        if (loss > qn_bevel_length(b, edge) * (1 + MARGIN) / 2 && !qn_bevel_is_bridge(b, edge)) {
             int32_t reached = b->first_rail[edge] < 0 ? edge : b->links.next[edge];
-            note_collision(job, reached, edge, QN_MIN(b->lengths[edge] / loss, 1));
+            note_collision(job, reached, edge, QN_MIN(qn_bevel_length(b, edge) / loss, 1));
             any = true;
         }
     }
@@ -79,7 +79,7 @@ static bool is_wrung(const qn_bevel *b, int32_t edge)
 {
     int32_t twin = b->links.twins[edge], n = b->segments;
     qn_side near_side = qn_side_from(b, qn_strip_rail(b, edge)), far_side = qn_side_from(b, qn_strip_rail(b, twin));
-    qn_vec3 along = qn_vec3_scale(b->directions[edge], b->lengths[edge]), from = {0}, to = {0}, normal = {0};
+    qn_vec3 along = qn_vec3_scale(qn_bevel_direction(b, edge), qn_bevel_length(b, edge)), from = {0}, to = {0}, normal = {0};
     for (int32_t step = 0; step <= n; step++) {
         qn_spot near_spot = qn_side_spot(b, &near_side, step), far_spot = qn_side_spot(b, &far_side, n - step);
         qn_vec3 next_from = qn_vec3_scale(near_spot.offset, b->widths[b->links.points[edge]]);
@@ -105,7 +105,7 @@ static bool note_wrung_strips(const limit_job *job, qn_range face)
         int32_t twin = b->links.twins[edge];
         if (b->strips[edge] < 0 || twin < edge)
             continue;
-        float here = reach_of(b, edge), there = reach_of(b, twin), slender = b->lengths[edge] / 5;
+        float here = reach_of(b, edge), there = reach_of(b, twin), slender = qn_bevel_length(b, edge) / 5;
         if (QN_MAX(here, there) <= slender * slender || !is_wrung(b, edge))
             continue;
         if (here > there * 0.8F)
@@ -131,7 +131,7 @@ static void trace_outline(const qn_bevel *b, qn_range face, outline *o)
     o->has_bridges = false;
     for (int32_t v = face.begin; v < face.end; v++) {
         int32_t point = b->links.points[v];
-        for (int32_t rail = b->last_rail[v];; rail = b->first_rail[v]) {
+        for (int32_t rail = qn_last_rail(b, v);; rail = b->first_rail[v]) {
             bool is_bridge = rail == b->first_rail[v] && qn_bevel_is_bridge(b, v);
             o->has_bridges |= is_bridge;
             o->movers[o->count] = (qn_mover){.corner = v, .point = point, .is_bridge = is_bridge};
@@ -231,7 +231,7 @@ static void taper_from_narrowed(const qn_bevel *b, aftermath *a)
         a->point_is_listed[point] = 0;
         for (int32_t i = a->adjacency.point_offsets[point]; i < a->adjacency.point_offsets[point + 1]; i++) {
             int32_t edge = a->adjacency.point_vertices[i], other = b->links.points[b->links.next[edge]];
-            float most = b->widths[point] + b->lengths[edge] * STEEPEST_TAPER;
+            float most = b->widths[point] + qn_bevel_length(b, edge) * STEEPEST_TAPER;
             if (b->first_rail[edge] >= 0)
                 list_face(a, b->links.prims[edge]);
             if (b->strips[edge] >= 0 && most < b->widths[other] * MARGIN)

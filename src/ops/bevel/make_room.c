@@ -59,10 +59,10 @@ bool qn_bevel_can_clear(const qn_bevel *b, int32_t corner)
 {
     if (b->first_rail[corner] >= 0)
         return false;
-    int32_t before = b->previous[corner], twin = b->links.twins[corner];
+    int32_t before = qn_bevel_previous(b, corner), twin = b->links.twins[corner];
     bool is_on_two_edges = twin >= 0 ? b->links.next[twin] == b->links.twins[before]
                                      : twin == QN_ON_BORDER && b->links.twins[before] == QN_ON_BORDER;
-    return (is_on_two_edges && qn_vec3_dot(b->directions[before], b->directions[corner]) > STRAIGHT) ||
+    return (is_on_two_edges && qn_vec3_dot(qn_bevel_direction(b, before), qn_bevel_direction(b, corner)) > STRAIGHT) ||
            qn_bevel_can_dissolve(b, corner) || qn_bevel_can_dissolve(b, before);
 }
 
@@ -140,6 +140,5 @@ qn_status qn_bevel_make_room(qn_context *ctx, const qn_bevel_clutter *clutter, c
     uint8_t *mask;
     QN_TRY(qn_pack_mask(ctx, how.kept, points, &packing));
     QN_TRY(find_strips(ctx, clutter, &packing, made, &mask));
-    QN_REPLACE(*chosen, qn_alloc_copy(ctx, mask, (size_t)made->topology->vertex_count));
-    return *chosen ? QN_OK : QN_ERROR_MEMORY;
+    return qn_bevel_keep_mask(ctx, made, mask, chosen);
 }

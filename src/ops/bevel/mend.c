@@ -10,11 +10,11 @@
 #define SPECK 0x1p-21F     /* of a point's largest coordinate */
 #define CARRIER "to bevel" /* a name that no user's group can have */
 
-static bool is_speck(const qn_bevel *b, int32_t edge)
+QN_INLINE bool is_speck(const qn_bevel *b, int32_t edge)
 {
-    qn_vec3 p = b->positions[b->links.points[edge]];
-    return b->lengths[edge] <= SPECK * QN_MAX(QN_MAX(fabsf(p.x), fabsf(p.y)), fabsf(p.z)) &&
-           b->links.twins[edge] != QN_UNPAIRED;
+    qn_vec3 p = b->positions[b->links.points[edge]], q = b->positions[b->links.points[b->links.next[edge]]];
+    double most = SPECK * QN_MAX(QN_MAX(fabsf(p.x), fabsf(p.y)), fabsf(p.z));
+    return qn_squared_distance(p, q) <= most * most && b->links.twins[edge] != QN_UNPAIRED;
 }
 
 typedef struct survey {
@@ -47,7 +47,7 @@ static qn_status weld_specks(const qn_bevel *b, uint8_t **chosen, qn_snapshot **
     for (int32_t edge = 0; edge < b->topology->vertex_count; edge++) {
         if (is_speck(b, edge)) {
             ends[b->links.points[edge]] = ends[b->links.points[b->links.next[edge]]] = 1;
-            def.distance = QN_MAX(def.distance, 2 * b->lengths[edge]);
+            def.distance = QN_MAX(def.distance, 2 * qn_bevel_length(b, edge));
         }
     }
     if (!*chosen)
@@ -76,22 +76,28 @@ static qn_status weld_specks(const qn_bevel *b, uint8_t **chosen, qn_snapshot **
     return QN_OK;
 }
 
-qn_status qn_bevel_mend(qn_bevel *b, uint8_t **chosen, const qn_snapshot **source)
+qn_status qn_bevel_keep_mask(qn_context *ctx, const qn_snapshot *geo, const uint8_t *mask, uint8_t **chosen)
+{
+    QN_REPLACE(*chosen, qn_alloc_copy(ctx, mask, (size_t)geo->topology->vertex_count));
+    return *chosen ? QN_OK : QN_ERROR_MEMORY;
+}
+
+qn_status qn_bevel_mend(const qn_bevel *b, uint8_t **chosen, const qn_snapshot **source)
 {
     survey s = {.b = b};
     QN_TRY(qn_parallel_for(b->ctx, b->topology->vertex_count, QN_GRAIN, survey_edges, &s));
     if (s.has_speck) {
         qn_snapshot *welded;
-        QN_TRY(weld_specks(b, chosen, &welded));
+        uint8_t *mask = *chosen;
+        QN_TRY(weld_specks(b, &mask, &welded));
         QN_REPLACE(*source, welded);
+        if (mask)
+            QN_TRY(qn_bevel_keep_mask(b->ctx, welded, mask, chosen));
     }
     if (s.has_border) {
         const qn_snapshot *welded;
         QN_TRY(qn_weld_seams(b->ctx, *source, &welded));
         QN_REPLACE(*source, welded);
     }
-    if (*source == b->source)
-        return QN_OK;
-    b->source = *source;
-    return qn_bevel_measure(b);
+    return QN_OK;
 }

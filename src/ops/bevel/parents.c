@@ -59,7 +59,7 @@ qn_three_parents qn_bevel_parents(const qn_bevel_values *values, qn_domain domai
 {
     const qn_bevel *b = values->b;
     const int32_t *anchors = values->anchors + 3 * (size_t)b->links.prims[corner];
-    const int32_t others[5] = {b->links.next[corner], b->previous[corner], anchors[0], anchors[1], anchors[2]};
+    const int32_t others[5] = {b->links.next[corner], qn_bevel_previous(b, corner), anchors[0], anchors[1], anchors[2]};
     qn_dvec3 offset = qn_dvec3_of(qn_vec3_scale(flat, b->widths[b->links.points[corner]]));
 
     /* The first triangle at the corner that holds the place, or else the one that is stretched least to reach it. */

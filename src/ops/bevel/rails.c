@@ -29,30 +29,30 @@ typedef struct planner {
 
 static qn_vec3 starting_way(const qn_bevel *b, int32_t corner)
 {
-    return b->directions[corner];
+    return qn_bevel_direction(b, corner);
 }
 
 static qn_vec3 ending_way(const qn_bevel *b, int32_t corner)
 {
-    return qn_vec3_scale(b->directions[b->previous[corner]], -1);
+    return qn_vec3_scale(qn_bevel_direction(b, qn_bevel_previous(b, corner)), -1);
 }
 
 /* Across the first and last spokes, into the sector. */
 QN_INLINE qn_vec3 first_inward(const qn_bevel *b, const sector *s)
 {
-    return qn_vec3_cross(b->normals[s->corners[0]], starting_way(b, s->corners[0]));
+    return qn_vec3_cross(qn_bevel_normal(b, s->corners[0]), starting_way(b, s->corners[0]));
 }
 
 QN_INLINE qn_vec3 last_inward(const qn_bevel *b, const sector *s)
 {
     int32_t corner = s->corners[s->count - 1];
-    return qn_vec3_cross(ending_way(b, corner), b->normals[corner]);
+    return qn_vec3_cross(ending_way(b, corner), qn_bevel_normal(b, corner));
 }
 
 static float angle_of(const qn_bevel *b, int32_t corner)
 {
     qn_vec3 from = starting_way(b, corner), to = ending_way(b, corner);
-    float sine = qn_vec3_dot(qn_vec3_cross(from, to), b->normals[corner]);
+    float sine = qn_vec3_dot(qn_vec3_cross(from, to), qn_bevel_normal(b, corner));
     float angle = qn_f8_atan2(qn_f8_splat(sine), qn_f8_splat(qn_vec3_dot(from, to)))[0];
     return angle < -1e-4F ? angle + (float)(2 * QN_PI) : fabsf(angle);
 }
@@ -80,7 +80,7 @@ static heading turn_from(const qn_bevel *b, const sector *s, int32_t first, int3
     qn_sincos turn = qn_sincos_degrees(angle * (180 / QN_PI));
     qn_vec3 way = starting_way(b, corner);
     return (heading){corner,
-                     qn_bevel_mix(way, (float)turn.cos, qn_vec3_cross(b->normals[corner], way), (float)turn.sin)};
+                     qn_bevel_mix(way, (float)turn.cos, qn_vec3_cross(qn_bevel_normal(b, corner), way), (float)turn.sin)};
 }
 
 static float sine_of(float angle)
@@ -252,7 +252,7 @@ static void add_sector_rails(planner *p, const sector *s)
     if (s->gap) {
         /* Other faces hang on an edge that is unpaired, so it must not move. */
         bool is_border = b->links.twins[s->corners[s->gap]] == QN_ON_BORDER &&
-                         b->links.twins[b->previous[s->corners[s->gap - 1]]] == QN_ON_BORDER;
+                         b->links.twins[qn_bevel_previous(b, s->corners[s->gap - 1])] == QN_ON_BORDER;
         is_border ? add_border_rails(p, s) : add_pivot(p, s);
         return;
     }
@@ -278,8 +278,7 @@ static void assign_rails(const planner *p, const sector *s, int32_t rail)
         int32_t corner = s->corners[i];
         rail += b->rails[rail].kind == QN_SIDE_GAP && b->rails[rail].owner == corner;
         b->first_rail[corner] = rail;
-        rail += b->rails[rail].kind == QN_SIDE_CUT && b->rails[rail].owner == corner;
-        b->last_rail[corner] = rail;
+        rail = qn_last_rail(b, corner);
     }
 }
 
@@ -289,7 +288,7 @@ static int32_t list_corners(const qn_bevel *b, int32_t start, int32_t *corners)
     int32_t count = 0, corner = start;
     do {
         corners[count++] = corner;
-        corner = b->links.twins[b->previous[corner]];
+        corner = b->links.twins[qn_bevel_previous(b, corner)];
         if (corner < 0)
             for (corner = start; b->links.twins[corner] >= 0;)
                 corner = b->links.next[b->links.twins[corner]];
@@ -329,7 +328,7 @@ static bool can_be_patched(const qn_bevel *b, qn_bevel_fan fan)
             continue;
         qn_vec3 back = qn_bevel_unit(qn_vec3_sub(qn_side_control(b, rail), to->slide));
         qn_vec3 onward = qn_bevel_unit(qn_vec3_sub(qn_side_control(b, from->next), to->slide));
-        qn_vec3 outward = b->normals[from->kind == QN_SIDE_CUT ? from->owner : to->owner];
+        qn_vec3 outward = qn_bevel_normal(b, from->kind == QN_SIDE_CUT ? from->owner : to->owner);
         if (qn_vec3_dot(qn_vec3_cross(onward, back), outward) < -0.02F && qn_vec3_dot(onward, back) > 0)
             return false;
     }
@@ -347,27 +346,32 @@ static qn_bevel_fan plan_fan(planner *p, const int32_t *corners, int32_t count)
     return lay_fan(p, corners, count);
 }
 
-/* Each chunk packs its fans and rails from a place of its own: a corner brings at most one fan and two rails. */
+/* Each chunk packs its fans and rails from places of its own. */
 typedef struct plan_job {
     const qn_bevel *b;
     qn_adjacency adjacency;
-    int32_t *corners;             /* room for each point's */
-    int32_t *places, *fan_counts; /* per chunk */
+    int32_t *corners;                            /* room for those of a point, per worker */
+    size_t most_corners;
+    qn_bevel_fan *fans;
+    int32_t *first_rails, *first_fans, *fan_counts; /* per chunk */
 } plan_job;
 
-/* Only the corners of points that a strip reaches need room. */
-static void count_reached_corners(void *user, qn_chunk chunk)
+/* A fan takes a bevelled edge. A sector takes a rail for each corner, and perhaps one more if it has several. */
+static void count_room(void *user, qn_chunk chunk)
 {
     const plan_job *job = user;
+    const qn_bevel b = *job->b;
     const int32_t *offsets = job->adjacency.point_offsets, *vertices = job->adjacency.point_vertices;
-    int32_t count = 0;
+    int32_t rails = 0, fans = 0;
     for (int32_t point = chunk.begin; point < chunk.end; point++) {
-        int32_t i = offsets[point];
-        while (i < offsets[point + 1] && job->b->strips[vertices[i]] < 0)
-            i++;
-        count += i < offsets[point + 1] ? offsets[point + 1] - offsets[point] : 0;
+        int32_t count = offsets[point + 1] - offsets[point], sectors = 0;
+        for (int32_t i = offsets[point]; i < offsets[point + 1]; i++)
+            sectors += b.strips[vertices[i]] >= 0;
+        rails += sectors > 0 ? count + QN_MIN(sectors, count - sectors) : 0;
+        fans += sectors;
     }
-    job->places[chunk.index] = count;
+    job->first_rails[chunk.index] = rails;
+    job->first_fans[chunk.index] = fans;
 }
 
 static void plan_points(void *user, qn_chunk chunk)
@@ -375,12 +379,13 @@ static void plan_points(void *user, qn_chunk chunk)
     const plan_job *job = user;
     const qn_bevel *b = job->b;
     const int32_t *offsets = job->adjacency.point_offsets, *vertices = job->adjacency.point_vertices;
-    int32_t place = job->places[chunk.index], fans = 0, *corners = job->corners + place;
-    planner p = {.b = b, .rail_count = 2 * place};
+    int32_t count = 0, *corners = job->corners + job->most_corners * (size_t)chunk.worker;
+    qn_bevel_fan *fans = job->fans + job->first_fans[chunk.index];
+    planner p = {.b = b, .rail_count = job->first_rails[chunk.index]};
     for (int32_t point = chunk.begin; point < chunk.end; point++) {
         for (int32_t i = offsets[point]; i < offsets[point + 1]; i++)
             if (b->strips[vertices[i]] >= 0 && b->first_rail[vertices[i]] < 0)
-                b->fans[place + fans++] = plan_fan(&p, corners, list_corners(b, vertices[i], corners));
+                fans[count++] = plan_fan(&p, corners, list_corners(b, vertices[i], corners));
         bool kept = offsets[point] == offsets[point + 1];
         for (int32_t i = offsets[point]; i < offsets[point + 1] && !kept; i++) {
             int32_t rail = b->first_rail[vertices[i]];
@@ -388,34 +393,41 @@ static void plan_points(void *user, qn_chunk chunk)
         }
         b->kept[point] = kept;
     }
-    job->fan_counts[chunk.index] = fans;
+    job->fan_counts[chunk.index] = count;
+}
+
+static void gather_fans(void *user, qn_chunk chunk)
+{
+    const plan_job *job = user;
+    const int32_t *places = job->fan_counts + chunk.index;
+    memcpy(job->b->fans + places[0], job->fans + job->first_fans[chunk.index],
+           (size_t)(places[1] - places[0]) * sizeof *job->fans);
 }
 
 qn_status qn_bevel_lay_rails(qn_bevel *b)
 {
+    qn_context *ctx = b->ctx;
     int32_t points = b->topology->point_count, corners = b->topology->vertex_count;
     int32_t chunks = qn_chunk_count(points, GRAIN);
     plan_job job = {.b = b};
-    QN_TRY(qn_snapshot_adjacency(b->ctx, b->source, &job.adjacency));
-    QN_SCRATCH(b->ctx, b->kept, points);
-    QN_SCRATCH(b->ctx, b->first_rail, corners);
-    QN_SCRATCH(b->ctx, b->last_rail, corners);
-    QN_SCRATCH(b->ctx, job.places, chunks + 1);
-    QN_TRY(qn_parallel_for(b->ctx, points, GRAIN, count_reached_corners, &job));
-    int64_t reached = qn_prefix_sum(job.places, chunks);
-    QN_SCRATCH(b->ctx, b->rails, 2 * reached);
-    QN_SCRATCH(b->ctx, b->fans, reached);
-    QN_SCRATCH_SCOPE(b->ctx);
-    QN_SCRATCH(b->ctx, job.corners, reached);
-    QN_SCRATCH(b->ctx, job.fan_counts, chunks);
-    qn_parallel_fill(b->ctx, b->first_rail, &(int32_t){-1}, sizeof(int32_t), corners);
-    qn_parallel_fill(b->ctx, b->last_rail, &(int32_t){-1}, sizeof(int32_t), corners);
-    QN_TRY(qn_parallel_for(b->ctx, points, GRAIN, plan_points, &job));
-    b->fan_count = 0;
-    for (int32_t i = 0; i < chunks; i++) {
-        const qn_bevel_fan *fans = b->fans + job.places[i];
-        memmove(b->fans + b->fan_count, fans, (size_t)job.fan_counts[i] * sizeof *fans);
-        b->fan_count += job.fan_counts[i];
-    }
-    return QN_OK;
+    QN_TRY(qn_snapshot_adjacency(ctx, b->source, &job.adjacency));
+    job.most_corners = (size_t)qn_most_uses(&job.adjacency, points) + QN_BLOCK_ALIGNMENT; /* apart in cache */
+    QN_SCRATCH(ctx, job.corners, job.most_corners * (size_t)qn_worker_count(ctx, points, GRAIN));
+    QN_SCRATCH(ctx, job.first_rails, chunks + 1);
+    QN_SCRATCH(ctx, job.first_fans, chunks + 1);
+    QN_SCRATCH(ctx, job.fan_counts, chunks + 1);
+    QN_TRY(qn_parallel_for(ctx, points, GRAIN, count_room, &job));
+
+    QN_OWNED qn_bevel_fan *fans = NULL;
+    QN_NEW(ctx, fans, qn_prefix_sum(job.first_fans, chunks));
+    job.fans = fans;
+    QN_SCRATCH(ctx, b->rails, qn_prefix_sum(job.first_rails, chunks));
+    QN_SCRATCH(ctx, b->kept, points);
+    QN_SCRATCH(ctx, b->first_rail, corners);
+    qn_parallel_fill(ctx, b->first_rail, &(int32_t){-1}, sizeof(int32_t), corners);
+    QN_TRY(qn_parallel_for(ctx, points, GRAIN, plan_points, &job));
+
+    b->fan_count = (int32_t)qn_prefix_sum(job.fan_counts, chunks);
+    QN_SCRATCH(ctx, b->fans, b->fan_count);
+    return qn_parallel_for(ctx, points, GRAIN, gather_fans, &job);
 }

@@ -25,11 +25,11 @@ QN_INLINE qn_vec3 qn_side_control(const qn_bevel *b, int32_t rail)
     bool is_shared = to->next == rail;
     if (is_shared && !from->is_free && !to->is_free)
         return (qn_vec3){0};
-    qn_vec3 middle = qn_bevel_mix(from->slide, 0.5F, to->slide, 0.5F), way = b->directions[from->owner];
+    qn_vec3 middle = qn_bevel_mix(from->slide, 0.5F, to->slide, 0.5F), way = qn_bevel_direction(b, from->owner);
     if (from->kind != QN_SIDE_ARC)
         return middle;
     if (is_shared)
-        way = qn_bevel_unit(qn_vec3_sub(way, b->directions[to->owner]));
+        way = qn_bevel_unit(qn_vec3_sub(way, qn_bevel_direction(b, to->owner)));
     return qn_vec3_scale(way, qn_vec3_dot(middle, way));
 }
 
@@ -49,8 +49,8 @@ QN_INLINE qn_side qn_side_from(const qn_bevel *b, int32_t rail)
         side.arcs[1] = b->arcs + b->strips[to->owner];
         side.arcs[0] = side.arcs[0] ? side.arcs[0] : side.arcs[1];
     }
-    side.normals[0] = b->normals[side.corners[0]];
-    side.normals[1] = b->normals[side.corners[1]];
+    side.normals[0] = qn_bevel_normal(b, side.corners[0]);
+    side.normals[1] = qn_bevel_normal(b, side.corners[1]);
     side.middle_normal = qn_bevel_unit(qn_vec3_add(side.normals[0], side.normals[1]));
     return side;
 }

@@ -120,7 +120,7 @@ static qn_vec3 across_strip(const qn_bevel *b, int32_t edge, int32_t step)
 {
     qn_side side = qn_side_from(b, qn_strip_rail(b, edge));
     qn_vec3 offset = qn_vec3_scale(qn_side_spot(b, &side, step).offset, b->widths[b->links.points[edge]]);
-    return qn_bevel_mix(offset, 1, b->directions[edge], -qn_vec3_dot(offset, b->directions[edge]));
+    return qn_bevel_mix(offset, 1, qn_bevel_direction(b, edge), -qn_vec3_dot(offset, qn_bevel_direction(b, edge)));
 }
 
 /* The two ends may differ in shape, so the wedge is tried with the section of each. */
@@ -128,9 +128,9 @@ static void check_strip(const wall_job *job, int32_t edge, int32_t worker)
 {
     const qn_bevel *b = job->b;
     const int32_t edges[2] = {edge, b->links.twins[edge]};
-    qn_vec3 way = b->directions[edge], out = qn_bevel_unit(qn_vec3_add(b->normals[edge], b->normals[edges[1]]));
+    qn_vec3 way = qn_bevel_direction(b, edge), out = qn_bevel_unit(qn_vec3_add(qn_bevel_normal(b, edge), qn_bevel_normal(b, edges[1])));
     bite cut = {b->links.points[edge], b->links.points[edges[1]], .axes = {way, out, qn_vec3_cross(way, out)},
-                .high = {b->lengths[edge]}};
+                .high = {qn_bevel_length(b, edge)}};
     double breadths[2];
     for (int32_t end = 0; end < 2; end++) {
         qn_vec3 first = across_strip(b, edges[end], 0), last = across_strip(b, edges[end], b->segments);
@@ -143,7 +143,7 @@ static void check_strip(const wall_job *job, int32_t edge, int32_t worker)
         if (breadths[end] == 0)
             continue;
         cut = (bite){.from = b->links.points[edges[end]], .to = b->links.points[edges[1 - end]]};
-        slice s = {.w = qn_dvec3_of(qn_vec3_scale(b->directions[edges[end]], b->lengths[edge])),
+        slice s = {.w = qn_dvec3_of(qn_vec3_scale(qn_bevel_direction(b, edges[end]), qn_bevel_length(b, edge))),
                    .is_wedge = true,
                    .taper = breadths[1 - end] / breadths[end]};
         for (int32_t step = 0; step < b->segments; step++) {

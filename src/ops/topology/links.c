@@ -6,7 +6,7 @@
 
 typedef struct link_job {
     const qn_topology *topology;
-    const qn_half_edge *half_edges;
+    qn_half_edge *half_edges;
     qn_links links;
     bool only_faces;
 } link_job;
@@ -51,11 +51,13 @@ qn_status qn_link_faces(qn_context *ctx, const qn_snapshot *geo, qn_links *links
     const qn_topology *t = geo->topology;
     link_job job = {.topology = t, .only_faces = !t->open && !QN_PICK(ctx->def.simd, qn_has_short_prim)(t)};
     links->points = t->vertex_points;
-    QN_TRY(qn_half_edges_of(ctx, geo, &job.half_edges));
     QN_TRY(qn_vertex_prims(ctx, geo, &links->prims));
     QN_SCRATCH(ctx, links->next, t->vertex_count);
     QN_SCRATCH(ctx, links->twins, t->vertex_count);
     job.links = *links;
+    QN_SCRATCH_SCOPE(ctx); /* a cache of these would be twice the size of the geometry */
+    QN_SCRATCH(ctx, job.half_edges, t->vertex_count);
+    QN_TRY(qn_find_half_edges(ctx, geo, job.half_edges));
     return qn_parallel_for(ctx, t->prim_count, QN_GRAIN, link_prims, &job);
 }
 
