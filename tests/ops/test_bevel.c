@@ -99,6 +99,29 @@ static bool has_tangled_face(qn_context *ctx, const qn_snapshot *geo, double tol
     return area > area_of(geo) * (1 + tolerance);
 }
 
+/* Of the pairs of triangles that meet, though they have no point in common. */
+static int32_t count_crossings(qn_context *ctx, const qn_snapshot *geo)
+{
+    qn_snapshot *triangles = qn_snapshot_retain(geo);
+    const qn_bvh *tree;
+    qn_lists *pairs;
+    assert_ok(ctx, qn_run_triangulate(ctx, &triangles, NULL));
+    assert_ok(ctx, qn_snapshot_bvh(ctx, triangles, &tree));
+    assert_ok(ctx, qn_bvh_pairs_threaded(ctx, tree, NULL, &pairs));
+    const int32_t *points = mesh_of(triangles).vertex_points;
+    int32_t count = 0;
+    for (int32_t i = 0; i < pairs->item_count; i++) {
+        qn_pair pair = ((const qn_pair *)pairs->items)[i];
+        bool are_apart = true;
+        for (int32_t k = 0; k < 9; k++)
+            are_apart &= points[3 * pair.first + k / 3] != points[3 * pair.second + k % 3];
+        count += are_apart;
+    }
+    qn_lists_release(pairs);
+    qn_snapshot_release(triangles);
+    return count;
+}
+
 #define assert_solid(ctx, text, volume)                         \
     do {                                                        \
         const qn_snapshot *solid = cook(ctx, text);             \
@@ -257,6 +280,65 @@ static void it_stops_before_it_breaks_through_a_wall(void **state)
     /* Another solid is not in the way. */
     assert_solid(*state, "merge(box(), " ELL "| transform(scale: 0.02, translate: 0.45)) | bevel(group: \"@P.y==0.5\")",
                  1 - 4 * 0.01 / 2 + 4 * 0.001 / 3 + 3 * 8e-6);
+}
+
+static void a_fillet_stops_short_of_what_hangs_above(void **state)
+{
+    /* A post beside the inner corner, which a chamfer reaches at a width of 0.2. */
+#define POST "box(size: {0.2, 0.4, 0.2}, center: {1.2, 0.5, 1.2})"
+#define INNER_EDGE "| bevel(group: \"@P.x==1 ^@P.z!=1\", width: 0.5)"
+    static const char *const scenes[] = {
+        "merge(" ELL ", " POST ")",
+        "boolean(" ELL ", boolean(" POST ", box(size: {0.1, 0.1, 1}, center: {1.24, 0.5, 1.7}), op: \"union\") "
+        "| boolean(box(size: {1, 0.2, 0.2}, center: {1, 0.5, 1.95}), op: \"union\"), op: \"union\")",
+    };
+    for (int32_t i = 0; i < COUNT_OF(scenes); i++) {
+        char text[512];
+        snprintf(text, sizeof text, "%s" INNER_EDGE, scenes[i]);
+        const qn_snapshot *geo = cook(*state, text);
+        assert_int_equal(count_crossings(*state, geo), 0);
+        assert_near(sqrt(2 * (volume_of(geo) - volume_of(cook(*state, scenes[i])))), 0.17, 0.03);
+    }
+    /* What runs through the faces already is not in the way. */
+    assert_near(volume_of(cook(*state, "merge(" ELL ", " POST "| transform(translate: {-0.15, 0, 0}))" INNER_EDGE)),
+                3 + 0.016 + 0.125, 1e-5);
+}
+
+static void a_lopsided_corner_keeps_its_width(void **state)
+{
+#define NOTCHED_BOX                                                                                 \
+    "boolean(box(), box(size: {1.297, 0.36, 1.187}) | transform(rotate: {77.228, 76.331, 18.764}, " \
+    "translate: {0.126, 0.208, -0.295}), op: \"subtract\")"
+#define OLD_FACES "| delete(group: \"bevel_edge bevel_corner\")"
+    assert_int_equal(count_crossings(*state, cook(*state, NOTCHED_BOX "| bevel(width: 0.02, segments: 4)")), 0);
+    assert_near(area_of(cook(*state, NOTCHED_BOX "| bevel(width: 0.02, segments: 4)" OLD_FACES)),
+                area_of(cook(*state, NOTCHED_BOX "| bevel(width: 0.02)" OLD_FACES)), 1e-5);
+}
+
+static void no_faces_cross(void **state)
+{
+    static const char *const solids[] = {
+        "boolean(box(), box(size: {1.3, 0.5, 0.9}) | place(), op: \"subtract\")",
+        "boolean(box(), tube(radius: 0.4, height: 1.5, columns: 5) | place(), op: \"subtract\")",
+        "boolean(sphere(rows: 6, columns: 8), tube(radius: 0.4, height: 2, columns: 6) | place(), op: \"union\")",
+        "boolean(hull, merge(hull | transform(scale: 0.95), box(size: 2) | place()), op: \"subtract\")",
+        "merge(hull, hull | transform(scale: 0.994) | reverse())",
+    };
+    uint64_t seed = 1;
+    for (int32_t trial = 0; trial < 150; trial++) {
+        float r[7];
+        for (int32_t i = 0; i < 7; i++)
+            r[i] = random_between(&seed, 0, 1);
+        char text[640];
+        snprintf(
+            text, sizeof text,
+            "def place(shape) { out shape | transform(rotate: {%f, %f, %f} * 90, translate: {%f, %f, %f} * 0.4) }\n"
+            "hull = sphere(rows: 3, columns: 5) | noise(amplitude: 0.4, seed: %d) | convex_hull()\n"
+            "out %s | bevel(width: %f, segments: %d)",
+            r[0], r[1], r[2], r[3], r[4], r[5], trial, solids[trial % COUNT_OF(solids)], 0.02 + 0.25 * r[6],
+            4 - trial % 4);
+        assert_int_equal(count_crossings(*state, cook(*state, text)), 0);
+    }
 }
 
 static void an_attribute_scales_the_width(void **state)
@@ -477,6 +559,7 @@ static void any_allocation_may_fail(void **state)
     fail_each_allocation(cook_text, HARD_WORK "| bevel(width: 0.5, segments: 2)");
     fail_each_allocation(cook_text, KEYHOLE "| bevel(width: 0.5)");
     fail_each_allocation(cook_text, HOLLOW_BOX "| bevel(group: \"@P.y==0.5\")");
+    fail_each_allocation(cook_text, "merge(" ELL ", " POST ")| bevel(group: \"@P.x==1 ^@P.z!=1\", width: 0.21)");
 }
 
 int main(void)
@@ -495,6 +578,9 @@ int main(void)
         TEST(what_gives_no_shape_does_not_narrow_it),
         TEST(it_stops_before_it_overlaps),
         TEST(it_stops_before_it_breaks_through_a_wall),
+        TEST(a_fillet_stops_short_of_what_hangs_above),
+        TEST(a_lopsided_corner_keeps_its_width),
+        TEST(no_faces_cross),
         TEST(an_attribute_scales_the_width),
         TEST(values_stay_where_they_were),
         TEST(new_faces_share_out_the_texture),

@@ -20,7 +20,7 @@ static const qn_param params[PARAM_COUNT] = {
     [WIDTH_SCALE] = QN_SCALE_PARAM("width"),
 };
 
-enum { MOST_CLEARINGS = 8 };
+enum { LONGEST_REACH = 128, MOST_TRIES = 20 };
 
 static qn_status set_widths(const qn_cook *cook, qn_bevel *b)
 {
@@ -60,6 +60,23 @@ static qn_status plan(const qn_cook *cook, qn_bevel *b, const uint8_t *chosen, u
     return qn_bevel_limit(b, cramped);
 }
 
+/* Builds until no faces cross. Each try narrows by more than the last, so that even a hair's gap is soon cleared. */
+static qn_status build(qn_bevel *b, qn_snapshot **geo)
+{
+    bool has_changed = true;
+    for (int32_t tries = 1; has_changed; tries++) {
+        if (tries > 1)
+            QN_TRY(qn_bevel_limit_again(b));
+        qn_release_at(geo);
+        QN_TRY(qn_bevel_build(b, geo));
+        QN_TRY(qn_require_finite(b->ctx, *geo));
+        if (tries == MOST_TRIES)
+            break;
+        QN_TRY(qn_bevel_part_crossings(b, *geo, 8 / (8 + (float)tries), &has_changed));
+    }
+    return qn_bevel_rebridge(b, geo);
+}
+
 static qn_status keep_input(qn_cook *cook)
 {
     QN_OWNED qn_column *nothing = NULL;
@@ -74,7 +91,7 @@ typedef struct subject {
     const qn_snapshot *source;
     uint8_t *chosen; /* a mask of half-edges, or null to go by angle */
     bool is_mended;
-    int32_t clearings;
+    int32_t reach; /* of the next clearing */
 } subject;
 
 static void subject_clear(subject *s)
@@ -100,8 +117,8 @@ static void plan_clear(qn_bevel *b)
 static qn_status attempt(qn_cook *cook, subject *s, qn_bevel_clutter *clutter)
 {
     QN_SCRATCH_SCOPE(cook->ctx);
-    __attribute__((cleanup(plan_clear))) qn_bevel b = {
-        .ctx = cook->ctx, .source = s->source, .segments = qn_cook_int(cook, SEGMENTS)};
+    __attribute__((cleanup(plan_clear)))
+    qn_bevel b = {.ctx = cook->ctx, .source = s->source, .segments = qn_cook_int(cook, SEGMENTS)};
     QN_TRY(qn_bevel_measure(&b));
     if (!s->is_mended) {
         s->is_mended = true;
@@ -111,15 +128,17 @@ static qn_status attempt(qn_cook *cook, subject *s, qn_bevel_clutter *clutter)
     }
     uint8_t *cramped;
     QN_SCRATCH_ZEROS(b.ctx, cramped, b.topology->prim_count);
-    QN_TRY(plan(cook, &b, s->chosen, s->clearings < MOST_CLEARINGS ? cramped : NULL));
+    QN_TRY(plan(cook, &b, s->chosen, s->reach <= LONGEST_REACH ? cramped : NULL));
     if (b.strip_count == 0)
         return keep_input(cook);
-    if (memchr(cramped, 1, (size_t)b.topology->prim_count))
-        return qn_bevel_find_clutter(&b, cramped, 1 << s->clearings++, clutter);
-    qn_release_at(&b.lines); /* to leave room for the result */
-    QN_TRY(qn_bevel_build(&b, &cook->output));
-    QN_TRY(qn_require_finite(b.ctx, cook->output));
-    return qn_bevel_rebridge(&b, &cook->output);
+    if (memchr(cramped, 1, (size_t)b.topology->prim_count)) {
+        QN_TRY(qn_bevel_find_clutter(&b, cramped, s->reach, clutter));
+        s->reach *= 2;
+        return QN_OK;
+    }
+    if (b.segments == 1) /* a chamfer has little more use for them, and is small beside them */
+        qn_release_at(&b.lines);
+    return build(&b, &cook->output);
 }
 
 static qn_status select_edges(qn_context *ctx, const char *pattern, subject *s)
@@ -134,7 +153,7 @@ static qn_status select_edges(qn_context *ctx, const char *pattern, subject *s)
 static qn_status cook_bevel(qn_cook *cook)
 {
     qn_context *ctx = cook->ctx;
-    __attribute__((cleanup(subject_clear))) subject s = {.source = qn_retain(cook->inputs[0])};
+    __attribute__((cleanup(subject_clear))) subject s = {.source = qn_retain(cook->inputs[0]), .reach = 1};
     QN_TRY(qn_require_finite(ctx, s.source));
     if (*qn_cook_string(cook, GROUP))
         QN_TRY(select_edges(ctx, qn_cook_string(cook, GROUP), &s));

@@ -17,11 +17,21 @@
 #define QN_BEVEL_FLAT 0.99999F /* a quarter of a degree */
 #define QN_BEVEL_SOFT 0.94F    /* twenty degrees */
 
+/* The sine of a turn between faces that counts as convex or concave. */
+#define QN_BEVEL_LEAST_BEND 1e-4F
+
 typedef enum qn_side_kind {
     QN_SIDE_ARC, /* the end of the strip that replaces the half-edge `owner` */
     QN_SIDE_CUT, /* takes the place of the corner `owner` in its face */
     QN_SIDE_GAP, /* crosses the open border that the corner `owner` starts from */
 } qn_side_kind;
+
+/* A side gives up its usual shape, step by step, if the faces round it cross. */
+typedef enum qn_side_shape {
+    QN_SIDE_USUAL,
+    QN_SIDE_SET_BACK, /* ends the same round strip, further from the point */
+    QN_SIDE_STRAIGHT,
+} qn_side_shape;
 
 typedef struct qn_rail {
     qn_vec3 slide;  /* from the source's point, per unit of width */
@@ -29,17 +39,18 @@ typedef struct qn_rail {
     int32_t owner;  /* of the side that starts here */
     int32_t next;   /* rail */
     int32_t point;  /* in the result */
-    int32_t inner;  /* the first point of the side after this one */
+    int32_t inner;  /* the first point of the side after this one; negated if its points count down from there */
     uint8_t kind;   /* qn_side_kind */
+    uint8_t shape;  /* qn_side_shape */
     bool is_pivot;  /* it is the source's point itself */
     bool is_free;   /* it may shift along its two bevelled edges, which are nearly in line */
-    bool runs_back; /* the side's points count down from `inner` */
 } qn_rail;
 
 typedef struct qn_bevel_fan {
     int32_t first, count; /* rails */
     int32_t patch;        /* the first point inside it, in the result */
     bool is_one_face;     /* its patch is too lopsided for quads */
+    bool strains_faces;   /* a rail bends a face, draws it out, or misses the width */
 } qn_bevel_fan;
 
 typedef struct qn_bevel_line {
@@ -59,8 +70,12 @@ typedef struct qn_bevel {
     qn_vec3 *face_normals;
     uint8_t *is_flat; /* per primitive, whether all its corners are known to have its normal */
     uint8_t *crossed; /* per primitive, whether its bridges must be laid anew */
-    float *widths;    /* per point */
-    uint8_t *kept;    /* per point, whether the result still has it */
+
+    /* Per point */
+    float *widths;
+    uint8_t *kept;       /* whether the result still has it */
+    uint8_t *crowded;    /* whether faces may cross round it */
+    uint8_t *is_settled; /* whether it is as it was when the result was last checked */
 
     /* Per corner */
     qn_bevel_line *lines; /* a block that only saves time, and may be null */
@@ -103,15 +118,19 @@ qn_status qn_bevel_shape_arcs(qn_bevel *b);
 /* Shifts free rails that are in the way of others. */
 qn_status qn_bevel_ease_rails(qn_bevel *b);
 
-/* Sets `is_one_face`. */
+/* Sets `is_one_face`, and `crowded` where a fan is odd enough to cross itself. */
 qn_status qn_bevel_judge_patches(qn_bevel *b);
 
-/* Narrows `widths` until no face folds or crosses itself, and sets `crossed`. Given `cramped`, a cleared mask of
- * primitives, it stops as soon as it has marked any whose only trouble may be edges or points that could go. */
+/* Narrows `widths` until no face folds or crosses itself and no wall is broken, and sets `crossed`. Given `cramped`, a
+ * cleared mask of primitives, it stops as soon as it has marked any whose only trouble may be edges or points that
+ * could go. */
 qn_status qn_bevel_limit(qn_bevel *b, uint8_t *cramped);
 
-/* Part of that. Lowers `stops`, per point and as qn_float_order() has them, to the shares of their widths at which the
- * bevel would break through a wall. */
+/* Part of that. Sets `crowded` where a strip or patch is near an edge that it could run into. */
+qn_status qn_bevel_find_crowds(const qn_bevel *b);
+
+/* Another. Lowers `stops`, per point and as qn_float_order() has them, to the shares of their widths at which the bevel
+ * would break through a wall. */
 qn_status qn_bevel_check_walls(const qn_bevel *b, atomic_int *stops);
 
 /* What is to go from the source. It outlives the plan, whose memory is then free for making the new one. */
@@ -130,6 +149,12 @@ qn_status qn_bevel_make_room(qn_context *ctx, const qn_bevel_clutter *clutter, c
 
 /* The source's primitives come first, and keep their numbers. */
 qn_status qn_bevel_build(qn_bevel *b, qn_snapshot **geo);
+
+/* Where the faces of the result cross, it reshapes fans or narrows them to `share`, and clears their `is_settled`. */
+qn_status qn_bevel_part_crossings(qn_bevel *b, const qn_snapshot *geo, float share, bool *has_changed);
+
+/* Keeps the faces round those fans from folding. */
+qn_status qn_bevel_limit_again(qn_bevel *b);
 
 /* May replace *geo. */
 qn_status qn_bevel_rebridge(const qn_bevel *b, qn_snapshot **geo);
@@ -158,24 +183,25 @@ QN_INLINE int32_t qn_bevel_previous(const qn_bevel *b, int32_t corner)
     return (corner > ends[0] ? corner : ends[1]) - 1;
 }
 
-qn_bevel_line qn_bevel_measure_line(const qn_bevel *b, int32_t edge);
-qn_vec3 qn_bevel_measure_normal(const qn_bevel *b, int32_t corner);
+__attribute__((pure)) qn_bevel_line qn_bevel_measure_line(const qn_bevel *b, int32_t edge);
+__attribute__((pure)) qn_vec3 qn_bevel_measure_normal(const qn_bevel *b, int32_t corner);
 
 QN_INLINE qn_vec3 qn_bevel_direction(const qn_bevel *b, int32_t edge)
 {
-    return b->lines ? b->lines[edge].direction : qn_bevel_measure_line(b, edge).direction;
+    return __builtin_expect(b->lines != NULL, true) ? b->lines[edge].direction
+                                                    : qn_bevel_measure_line(b, edge).direction;
 }
 
 QN_INLINE float qn_bevel_length(const qn_bevel *b, int32_t edge)
 {
-    return b->lines ? b->lines[edge].length : qn_bevel_measure_line(b, edge).length;
+    return __builtin_expect(b->lines != NULL, true) ? b->lines[edge].length : qn_bevel_measure_line(b, edge).length;
 }
 
 /* The corner's own where a warped face clearly gives it one, and otherwise the face's. Zero if that has no area. */
 QN_INLINE qn_vec3 qn_bevel_normal(const qn_bevel *b, int32_t corner)
 {
     int32_t prim = b->links.prims[corner];
-    return b->is_flat[prim] ? b->face_normals[prim] : qn_bevel_measure_normal(b, corner);
+    return __builtin_expect(b->is_flat[prim], true) ? b->face_normals[prim] : qn_bevel_measure_normal(b, corner);
 }
 
 /* A corner's rail on the edge that arrives at it, or -1. */
@@ -189,6 +215,19 @@ QN_INLINE int32_t qn_last_rail(const qn_bevel *b, int32_t corner)
 static inline float qn_bevel_flatness(const qn_bevel *b, int32_t edge)
 {
     return qn_vec3_dot(b->face_normals[b->links.prims[edge]], b->face_normals[b->links.prims[b->links.twins[edge]]]);
+}
+
+/* Its sine, which is positive where they are convex. */
+static inline float qn_bevel_bend(const qn_bevel *b, int32_t edge)
+{
+    const int32_t *prims = b->links.prims;
+    qn_vec3 axis = qn_vec3_cross(b->face_normals[prims[edge]], b->face_normals[prims[b->links.twins[edge]]]);
+    return qn_vec3_is_zero(axis) ? 0 : qn_vec3_dot(axis, qn_bevel_direction(b, edge));
+}
+
+static inline int32_t qn_fan_point(const qn_bevel *b, const qn_bevel_fan *fan)
+{
+    return b->links.points[b->rails[fan->first].corner];
 }
 
 /* Whether the same face is on both sides, as on the way to a hole. */
@@ -210,7 +249,7 @@ QN_INLINE qn_vec3 qn_rail_offset(const qn_bevel *b, int32_t rail, int32_t point)
 }
 
 /* How much of its length a half-edge loses to the rails at its two ends. */
-static inline float qn_bevel_loss(const qn_bevel *b, int32_t edge)
+QN_INLINE float qn_bevel_loss(const qn_bevel *b, int32_t edge)
 {
     int32_t end = b->links.next[edge];
     qn_vec3 from = qn_rail_offset(b, b->first_rail[edge], b->links.points[edge]);

@@ -2,6 +2,8 @@
 #include "ops/bevel/parents.h"
 #include "ops/bevel/surface.h"
 
+#include <stdlib.h>
+
 enum { EDGE_GROUP = QN_IN_GROUP, CORNER_GROUP = QN_IN_GROUP << 1 };
 
 typedef struct builder {
@@ -52,12 +54,6 @@ QN_INLINE void emit_bare_quad(const int32_t points[4], qn_emitter *out)
     count_elements(out, QN_VERTEX, 4);
 }
 
-/* Of the rings from 1 up to `ring`. */
-static int64_t points_outside(const qn_bevel *b, const qn_bevel_fan *fan, int32_t ring)
-{
-    return (int64_t)fan->count * (ring - 1) * (b->segments - ring);
-}
-
 static void emit_patch_points(const builder *m, qn_bevel_fan *fan, const qn_border_sums *border, qn_emitter *out)
 {
     const qn_bevel *b = &m->b;
@@ -76,24 +72,13 @@ static void emit_patch_points(const builder *m, qn_bevel_fan *fan, const qn_bord
         emit_point(m, &centre, out);
 }
 
-static void count_fan_points(const qn_bevel *b, const qn_bevel_fan *fan, qn_emitter *out)
-{
-    int32_t n = b->segments;
-    int64_t count = fan->count == 2 ? n + 1 : (int64_t)fan->count * n;
-    if (fan->count > 2 && !fan->is_one_face)
-        count += points_outside(b, fan, (n + 1) / 2) + !(n % 2);
-    for (int32_t i = 0; i < fan->count; i++)
-        count -= b->rails[fan->first + i].is_pivot;
-    count_elements(out, QN_POINT, count);
-}
-
 static void emit_fan_points(void *user, int32_t item, qn_emitter *out)
 {
     const builder *m = user;
     const qn_bevel *b = &m->b;
     qn_bevel_fan *fan = &b->fans[item];
     if (qn_is_counting(out)) {
-        count_fan_points(b, fan, out);
+        count_elements(out, QN_POINT, qn_fan_point_count(b, fan));
         return;
     }
     qn_border_sums border = {0};
@@ -103,8 +88,7 @@ static void emit_fan_points(void *user, int32_t item, qn_emitter *out)
         rail->point = rail->is_pivot ? qn_kept_point(out, b->links.points[rail->corner]) : emit_point(m, &own, out);
         rail->inner = (int32_t)out->next.elements[QN_POINT];
         if (fan->count == 2 && i == 1) {
-            rail->inner = rail[-1].inner + b->segments - 2;
-            rail->runs_back = true;
+            rail->inner = -(rail[-1].inner + b->segments - 2);
         } else if (b->segments > 1) {
             qn_side side = qn_side_from(b, fan->first + i);
             qn_border_add_ends(&border, &side);
@@ -125,7 +109,7 @@ QN_INLINE int32_t side_point(const qn_bevel *b, const qn_rail *rail, int32_t ste
         return rail->point;
     if (step == b->segments)
         return b->rails[rail->next].point;
-    return rail->runs_back ? rail->inner - (step - 1) : rail->inner + (step - 1);
+    return abs(rail->inner + (step - 1));
 }
 
 QN_INLINE void emit_corner(const builder *m, int32_t corner, qn_emitter *out)
@@ -230,7 +214,8 @@ QN_INLINE int32_t patch_point(const patch *p, int32_t ring, int32_t side, int32_
     if (ring == 0)
         return side_point(b, &b->rails[p->fan->first + side], step);
     int32_t steps = b->segments - 2 * ring, place = side * steps + step;
-    return p->fan->patch + (int32_t)points_outside(b, p->fan, ring) + (place < p->fan->count * steps ? place : 0);
+    return p->fan->patch + (int32_t)qn_patch_points_outside(b, p->fan, ring) +
+           (place < p->fan->count * steps ? place : 0);
 }
 
 /* `corner` is that of the old face which the new one takes its values from, if they do not blend. */
@@ -329,6 +314,7 @@ static void emit_fan_faces(void *user, int32_t item, qn_emitter *out)
 
 qn_status qn_bevel_build(qn_bevel *b, qn_snapshot **geo)
 {
+    QN_SCRATCH_SCOPE(b->ctx);
     int32_t n = b->segments, grain = QN_MAX(QN_GRAIN / 4 / n, 1);
     builder m = {.b = *b};
     QN_TRY(qn_bevel_find_values(b, &m.values));

@@ -63,7 +63,8 @@ static void measure_corners(void *user, qn_chunk chunk)
         qn_range face = qn_prim_vertices(b.topology, prim);
         bool is_flat = true;
         for (int32_t from = face.end - 1, to = face.begin; to < face.end; from = to++)
-            is_flat &= !has_own_plane(qn_vec3_cross(b.lines[from].direction, b.lines[to].direction), b.face_normals[prim]);
+            is_flat &=
+                !has_own_plane(qn_vec3_cross(b.lines[from].direction, b.lines[to].direction), b.face_normals[prim]);
         b.is_flat[prim] = is_flat;
     }
 }

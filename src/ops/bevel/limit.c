@@ -5,6 +5,7 @@
 #include "ops/bevel/bevel.h"
 
 #include "geo/faces.h"
+#include "geo/members.h"
 #include "ops/bevel/collisions.h"
 #include "ops/bevel/surface.h"
 
@@ -12,6 +13,8 @@ enum { GRAIN = QN_GRAIN / 8, PATIENT_ROUNDS = 24, MOST_ROUNDS = 64 };
 
 #define MARGIN 0.99F
 #define STEEPEST_TAPER 0.5F
+#define ASKEW 0.995F
+#define WRUNG 0.5F
 
 /* A collision counts only if it is about the first for all its points. A later one may never come, once they stop. */
 #define ABOUT_AS_EARLY 1.2F
@@ -23,6 +26,7 @@ typedef struct limit_job {
     atomic_int *earliest, *stops; /* per point, times as qn_float_order() has them */
     bool is_stopping;             /* the second pass of a round, which knows `earliest` */
     uint8_t *cramped;
+    int32_t rounds;
     float caution;
     int32_t *counting; /* 0, 1, 2... */
     char *room;
@@ -74,12 +78,15 @@ QN_INLINE float reach_of(const qn_bevel *b, int32_t edge)
     return QN_MAX(qn_vec3_dot(left, left), qn_vec3_dot(right, right));
 }
 
-/* Ends of very different size or slant wring a strip until some of it faces inward. */
-static bool is_wrung(const qn_bevel *b, int32_t edge)
+/* Ends of very different size or slant wring a strip until some of it faces inward. This is the least cosine between
+ * how it faces and how it should. */
+static float trueness_of(const qn_bevel *b, int32_t edge)
 {
     int32_t twin = b->links.twins[edge], n = b->segments;
     qn_side near_side = qn_side_from(b, qn_strip_rail(b, edge)), far_side = qn_side_from(b, qn_strip_rail(b, twin));
-    qn_vec3 along = qn_vec3_scale(qn_bevel_direction(b, edge), qn_bevel_length(b, edge)), from = {0}, to = {0}, normal = {0};
+    qn_vec3 along = qn_vec3_scale(qn_bevel_direction(b, edge), qn_bevel_length(b, edge)), from = {0}, to = {0},
+            normal = {0};
+    float least = 1;
     for (int32_t step = 0; step <= n; step++) {
         qn_spot near_spot = qn_side_spot(b, &near_side, step), far_spot = qn_side_spot(b, &far_side, n - step);
         qn_vec3 next_from = qn_vec3_scale(near_spot.offset, b->widths[b->links.points[edge]]);
@@ -87,16 +94,17 @@ static bool is_wrung(const qn_bevel *b, int32_t edge)
         qn_vec3 area = qn_vec3_cross(qn_vec3_sub(next_to, from), qn_vec3_sub(next_from, to));
         qn_vec3 facing = qn_dvec3_unit(qn_dvec3_of(area)),
                 outward = qn_bevel_unit(qn_vec3_add(normal, near_spot.normal));
-        if (step > 0 && qn_vec3_dot(facing, outward) < 0.5F && !qn_vec3_is_zero(facing) && !qn_vec3_is_zero(outward))
-            return true;
+        if (step > 0 && !qn_vec3_is_zero(facing) && !qn_vec3_is_zero(outward))
+            least = QN_MIN(least, qn_vec3_dot(facing, outward));
         from = next_from;
         to = next_to;
         normal = near_spot.normal;
     }
-    return false;
+    return least;
 }
 
-/* Narrows the larger end of each, and returns whether there are any. */
+/* Narrows the larger end of each, and returns whether there are any. One that is only askew may cross its neighbours.
+ */
 static bool note_wrung_strips(const limit_job *job, qn_range face)
 {
     const qn_bevel *b = job->b;
@@ -106,7 +114,12 @@ static bool note_wrung_strips(const limit_job *job, qn_range face)
         if (b->strips[edge] < 0 || twin < edge)
             continue;
         float here = reach_of(b, edge), there = reach_of(b, twin), slender = qn_bevel_length(b, edge) / 5;
-        if (QN_MAX(here, there) <= slender * slender || !is_wrung(b, edge))
+        float trueness = QN_MAX(here, there) <= slender * slender ? 1 : trueness_of(b, edge);
+        if (trueness < ASKEW) {
+            qn_mark(b->crowded, b->links.points[edge], 1);
+            qn_mark(b->crowded, b->links.points[twin], 1);
+        }
+        if (trueness >= WRUNG)
             continue;
         if (here > there * 0.8F)
             note_time(job, b->links.points[edge], 0.8F);
@@ -218,6 +231,7 @@ static void list_face(aftermath *a, int32_t prim)
 static void narrow(const qn_bevel *b, aftermath *a, int32_t point, float width)
 {
     b->widths[point] = width;
+    b->is_settled[point] = 0;
     if (!a->point_is_listed[point])
         a->points[a->point_count++] = point;
     a->point_is_listed[point] = 1;
@@ -320,32 +334,73 @@ static qn_status make_room(limit_job *job, int32_t face_count)
     return QN_OK;
 }
 
+/* Takes scratch in the caller's scope, and lists every face that the bevel touches. */
+static qn_status prepare(limit_job *job, aftermath *a, int32_t *count)
+{
+    const qn_bevel *b = job->b;
+    QN_SCRATCH(b->ctx, job->faces, b->topology->prim_count);
+    *count = list_touched_faces(job);
+    QN_TRY(qn_snapshot_adjacency(b->ctx, b->source, &a->adjacency));
+    QN_SCRATCH(b->ctx, a->faces, *count);
+    QN_SCRATCH(b->ctx, a->points, b->topology->point_count);
+    QN_SCRATCH_ZEROS(b->ctx, a->face_is_listed, b->topology->prim_count);
+    QN_SCRATCH_ZEROS(b->ctx, a->point_is_listed, b->topology->point_count);
+    return make_room(job, *count);
+}
+
+static bool is_cramped(const limit_job *job)
+{
+    return job->cramped && memchr(job->cramped, 1, (size_t)job->b->topology->prim_count);
+}
+
+/* Goes on until no face is spoilt, starting with the first `count` of job->faces. */
+static qn_status settle(limit_job *job, aftermath *a, int32_t count)
+{
+    for (; job->rounds < MOST_ROUNDS && count > 0; job->rounds++) {
+        job->caution = job->rounds < PATIENT_ROUNDS ? MARGIN : 0.7F;
+        for (int32_t pass = 0; pass < 2; pass++) {
+            job->is_stopping = pass;
+            QN_TRY(qn_parallel_for(job->b->ctx, count, GRAIN, note_faces, job));
+        }
+        QN_TRY(qn_check_budget(job->b->ctx));
+        if (is_cramped(job))
+            break;
+        count = end_round(job, count, a);
+    }
+    return QN_OK;
+}
+
 qn_status qn_bevel_limit(qn_bevel *b, uint8_t *cramped)
 {
     QN_SCRATCH_ZEROS(b->ctx, b->crossed, b->topology->prim_count);
+    QN_SCRATCH_ZEROS(b->ctx, b->is_settled, b->topology->point_count);
     QN_SCRATCH_SCOPE(b->ctx);
     limit_job job = {.b = b, .cramped = cramped, .most_corners = 3};
-    QN_SCRATCH(b->ctx, job.faces, b->topology->prim_count);
-    int32_t count = list_touched_faces(&job);
     aftermath a = {0};
-    QN_TRY(qn_snapshot_adjacency(b->ctx, b->source, &a.adjacency));
-    QN_SCRATCH(b->ctx, a.faces, count);
-    QN_SCRATCH(b->ctx, a.points, b->topology->point_count);
-    QN_SCRATCH_ZEROS(b->ctx, a.face_is_listed, b->topology->prim_count);
-    QN_SCRATCH_ZEROS(b->ctx, a.point_is_listed, b->topology->point_count);
-    QN_TRY(make_room(&job, count));
-    for (int32_t round = 0; round < MOST_ROUNDS && count > 0; round++) {
-        job.caution = round < PATIENT_ROUNDS ? MARGIN : 0.7F;
-        for (int32_t pass = 0; pass < 2; pass++) {
-            job.is_stopping = pass;
-            QN_TRY(qn_parallel_for(b->ctx, count, GRAIN, note_faces, &job));
-        }
-        QN_TRY(qn_check_budget(b->ctx));
-        if (cramped && memchr(cramped, 1, (size_t)b->topology->prim_count))
+    int32_t count;
+    QN_TRY(prepare(&job, &a, &count));
+    for (bool is_first = true; count > 0; is_first = false) {
+        QN_TRY(settle(&job, &a, count));
+        if (is_cramped(&job))
             break;
-        count = end_round(&job, count, &a);
-        if (count == 0)
-            QN_TRY(spare_walls(&job, &a, &count));
+        if (is_first)
+            QN_TRY(qn_bevel_find_crowds(b));
+        if (job.rounds == MOST_ROUNDS)
+            break;
+        QN_TRY(spare_walls(&job, &a, &count));
     }
     return QN_OK;
+}
+
+qn_status qn_bevel_limit_again(qn_bevel *b)
+{
+    QN_SCRATCH_SCOPE(b->ctx);
+    limit_job job = {.b = b, .most_corners = 3};
+    aftermath a = {0};
+    int32_t count;
+    QN_TRY(prepare(&job, &a, &count));
+    for (int32_t point = 0; point < b->topology->point_count; point++)
+        if (!b->is_settled[point])
+            narrow(b, &a, point, b->widths[point]);
+    return settle(&job, &a, hand_over_faces(&job, &a));
 }

@@ -25,14 +25,15 @@ typedef struct planner {
     bool cuts_creases;  /* whether the fan has a rail on each of several creases */
     bool is_wary;       /* and whether it may not */
     bool has_pivot;     /* a second would pinch the patch */
+    bool strains_faces;
 } planner;
 
-static qn_vec3 starting_way(const qn_bevel *b, int32_t corner)
+QN_INLINE qn_vec3 starting_way(const qn_bevel *b, int32_t corner)
 {
     return qn_bevel_direction(b, corner);
 }
 
-static qn_vec3 ending_way(const qn_bevel *b, int32_t corner)
+QN_INLINE qn_vec3 ending_way(const qn_bevel *b, int32_t corner)
 {
     return qn_vec3_scale(qn_bevel_direction(b, qn_bevel_previous(b, corner)), -1);
 }
@@ -79,8 +80,8 @@ static heading turn_from(const qn_bevel *b, const sector *s, int32_t first, int3
     int32_t corner = s->corners[first];
     qn_sincos turn = qn_sincos_degrees(angle * (180 / QN_PI));
     qn_vec3 way = starting_way(b, corner);
-    return (heading){corner,
-                     qn_bevel_mix(way, (float)turn.cos, qn_vec3_cross(qn_bevel_normal(b, corner), way), (float)turn.sin)};
+    return (heading){
+        corner, qn_bevel_mix(way, (float)turn.cos, qn_vec3_cross(qn_bevel_normal(b, corner), way), (float)turn.sin)};
 }
 
 static float sine_of(float angle)
@@ -88,14 +89,14 @@ static float sine_of(float angle)
     return (float)qn_sincos_degrees(angle * (180 / QN_PI)).sin;
 }
 
-static qn_rail *add_rail(planner *p, qn_vec3 slide, int32_t corner)
+QN_INLINE qn_rail *add_rail(planner *p, qn_vec3 slide, int32_t corner)
 {
     qn_rail *rail = &p->b->rails[p->rail_count++];
     *rail = (qn_rail){.slide = slide, .corner = corner, .next = p->rail_count};
     return rail;
 }
 
-static void start_side(planner *p, qn_side_kind kind, int32_t owner)
+QN_INLINE void start_side(planner *p, qn_side_kind kind, int32_t owner)
 {
     p->b->rails[p->rail_count - 1].kind = (uint8_t)kind;
     p->b->rails[p->rail_count - 1].owner = owner;
@@ -124,6 +125,7 @@ static void add_bent_mitre(planner *p, const sector *s, bool is_flat)
         add_mitre(p, s, middle.corner);
         return;
     }
+    p->strains_faces = true;
     float sine = QN_MAX(sine_of(half), half < 1 ? 1e-3F : 0.5F);
     add_rail(p, qn_vec3_scale(middle.way, 1 / sine), middle.corner)->is_free = sine > 0.92F;
 }
@@ -149,6 +151,7 @@ static creases find_creases(const qn_bevel *b, const sector *s, float flatness)
 static void add_pivot(planner *p, const sector *s)
 {
     const qn_bevel *b = p->b;
+    p->strains_faces = true;
     creases c = find_creases(b, s, QN_BEVEL_SOFT);
     if (c.count == 0) {
         float half = angle_between(b, s, 0, s->count) / 2, sum = angle_of(b, s->corners[0]);
@@ -190,6 +193,7 @@ static bool try_one_crease(planner *p, const sector *s, creases c, bool is_soft)
     float least = is_narrow ? 1e-3F : is_soft ? 0.6F : LEAST_SINE;
     if (sine.first * sine.last <= 0 || low < least || high > low * (is_soft ? 1.3F : 4))
         return false;
+    p->strains_faces |= sine.first < 0 || high > low * 1.3F;
     qn_rail *rail = add_rail(p, qn_vec3_scale(way, 2 / (sine.first + sine.last)), s->corners[c.first]);
     rail->is_free = is_soft && qn_vec3_dot(first_inward(p->b, s), last_inward(p->b, s)) > 0.7F;
     return true;
@@ -208,6 +212,7 @@ static bool try_many_creases(planner *p, const sector *s, creases c, float flatn
     if (p->is_wary)
         return false;
     p->cuts_creases = true;
+    p->strains_faces |= QN_MIN(sine.first, sine.last) < 0;
     int32_t start = p->rail_count;
     add_rail(p, qn_vec3_scale(starting_way(b, s->corners[c.first]), 1 / sine.first), s->corners[c.first - 1]);
     for (int32_t from = c.first, to = from + 1; to <= c.last; to++) {
@@ -300,7 +305,7 @@ static qn_bevel_fan lay_fan(planner *p, const int32_t *corners, int32_t count)
 {
     const qn_bevel *b = p->b;
     int32_t first = p->rail_count;
-    p->has_pivot = false;
+    p->has_pivot = p->strains_faces = false;
     for (int32_t i = 0; i < count; i++)
         p->has_pivot |= b->links.twins[corners[i]] < 0;
     for (int32_t begin = 0, end = 1; begin < count; begin = end++) {
@@ -316,7 +321,7 @@ static qn_bevel_fan lay_fan(planner *p, const int32_t *corners, int32_t count)
         assign_rails(p, &s, rail);
     }
     b->rails[p->rail_count - 1].next = first;
-    return (qn_bevel_fan){.first = first, .count = p->rail_count - first};
+    return (qn_bevel_fan){.first = first, .count = p->rail_count - first, .strains_faces = p->strains_faces};
 }
 
 /* Whether the patch would open out, and not fold under, from each rail where a cut meets an arc. */
@@ -350,7 +355,7 @@ static qn_bevel_fan plan_fan(planner *p, const int32_t *corners, int32_t count)
 typedef struct plan_job {
     const qn_bevel *b;
     qn_adjacency adjacency;
-    int32_t *corners;                            /* room for those of a point, per worker */
+    int32_t *corners; /* room for those of a point, per worker */
     size_t most_corners;
     qn_bevel_fan *fans;
     int32_t *first_rails, *first_fans, *fan_counts; /* per chunk */

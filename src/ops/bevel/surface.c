@@ -1,5 +1,10 @@
 #include "ops/bevel/surface.h"
 
+#include "geo/members.h"
+
+#define LONG_SLIDE 2.1F    /* in widths: the mitre of a corner of under 57 degrees */
+#define KNIFE_EDGE (-0.8F) /* the cosine of its turn */
+
 qn_status qn_bevel_shape_arcs(qn_bevel *b)
 {
     double n = b->segments, vertices = 4 * n * b->strip_count;
@@ -80,6 +85,19 @@ qn_spot qn_patch_spot(const qn_bevel *b, const qn_side *side, const qn_spot *cen
     return spot;
 }
 
+static bool has_long_slide(const qn_rail *rail)
+{
+    return qn_vec3_dot(rail->slide, rail->slide) > LONG_SLIDE * LONG_SLIDE;
+}
+
+bool qn_fan_has_concave_strip(const qn_bevel *b, const qn_bevel_fan *fan)
+{
+    for (const qn_rail *rail = b->rails + fan->first; rail < b->rails + fan->first + fan->count; rail++)
+        if (rail->kind == QN_SIDE_ARC && qn_bevel_bend(b, rail->owner) < -QN_BEVEL_LEAST_BEND)
+            return true;
+    return false;
+}
+
 /* Such as the corner of a box. */
 static bool is_regular(const qn_bevel *b, const qn_bevel_fan *fan)
 {
@@ -108,9 +126,22 @@ static bool quad_faces_inward(const qn_bevel *b, const qn_bevel_fan *fan, const 
     return qn_vec3_dot(qn_dvec3_unit(qn_dvec3_of(area)), qn_bevel_unit(outward)) < 0.25F;
 }
 
+/* Whether a long, thin patch would rise clear of the convex corner that it is to round off. */
+static bool would_stand_out(const qn_bevel *b, const qn_bevel_fan *fan, const qn_spot *centre)
+{
+    bool is_long = false, is_outside = false;
+    for (const qn_rail *rail = b->rails + fan->first; rail < b->rails + fan->first + fan->count; rail++) {
+        is_long |= has_long_slide(rail);
+        is_outside |= qn_vec3_dot(centre->offset, qn_bevel_normal(b, rail->corner)) > 0.1F;
+    }
+    return is_long && is_outside && !qn_fan_has_concave_strip(b, fan);
+}
+
 static bool would_fold(const qn_bevel *b, const qn_bevel_fan *fan)
 {
     qn_spot centre = qn_patch_centre(b, fan);
+    if (would_stand_out(b, fan, &centre))
+        return true;
     for (qn_patch_place at = {0}; at.ring < b->segments / 2; at.ring++)
         for (at.side = 0; at.side < fan->count; at.side++)
             for (at.step = 0; at.step < b->segments - 2 * at.ring - 1; at.step++)
@@ -119,14 +150,33 @@ static bool would_fold(const qn_bevel *b, const qn_bevel_fan *fan)
     return false;
 }
 
+void qn_judge_patch(const qn_bevel *b, qn_bevel_fan *fan)
+{
+    fan->is_one_face = fan->count > 2 && (b->segments == 1 || (!is_regular(b, fan) && would_fold(b, fan)));
+}
+
+/* Whether the faces round it could cross with nothing else near. */
+static bool is_odd(const qn_bevel *b, const qn_bevel_fan *fan)
+{
+    bool odd = fan->strains_faces || (fan->is_one_face && b->segments > 1);
+    for (const qn_rail *rail = b->rails + fan->first; rail < b->rails + fan->first + fan->count; rail++)
+        odd |= rail->kind == QN_SIDE_CUT || has_long_slide(rail) ||
+               (rail->kind == QN_SIDE_ARC && qn_bevel_flatness(b, rail->owner) < KNIFE_EDGE);
+    return odd;
+}
+
 static void judge_patches(void *user, qn_chunk chunk)
 {
     const qn_bevel *b = user;
-    for (qn_bevel_fan *fan = b->fans + chunk.begin; fan < b->fans + chunk.end; fan++)
-        fan->is_one_face = fan->count > 2 && (b->segments == 1 || (!is_regular(b, fan) && would_fold(b, fan)));
+    for (qn_bevel_fan *fan = b->fans + chunk.begin; fan < b->fans + chunk.end; fan++) {
+        qn_judge_patch(b, fan);
+        if (is_odd(b, fan))
+            qn_mark(b->crowded, qn_fan_point(b, fan), 1);
+    }
 }
 
 qn_status qn_bevel_judge_patches(qn_bevel *b)
 {
+    QN_SCRATCH_ZEROS(b->ctx, b->crowded, b->topology->point_count);
     return qn_parallel_for(b->ctx, b->fan_count, QN_MAX(QN_GRAIN / 4 / b->segments / b->segments, 1), judge_patches, b);
 }

@@ -23,11 +23,16 @@ QN_INLINE qn_vec3 qn_side_control(const qn_bevel *b, int32_t rail)
 {
     const qn_rail *from = &b->rails[rail], *to = &b->rails[from->next];
     bool is_shared = to->next == rail;
+    qn_vec3 middle = qn_bevel_mix(from->slide, 0.5F, to->slide, 0.5F);
+    if (from->shape == QN_SIDE_STRAIGHT)
+        return middle;
     if (is_shared && !from->is_free && !to->is_free)
         return (qn_vec3){0};
-    qn_vec3 middle = qn_bevel_mix(from->slide, 0.5F, to->slide, 0.5F), way = qn_bevel_direction(b, from->owner);
     if (from->kind != QN_SIDE_ARC)
         return middle;
+    qn_vec3 way = qn_bevel_direction(b, from->owner);
+    if (from->shape == QN_SIDE_SET_BACK && !is_shared)
+        return qn_vec3_scale(way, QN_MAX(qn_vec3_dot(from->slide, way), qn_vec3_dot(to->slide, way)));
     if (is_shared)
         way = qn_bevel_unit(qn_vec3_sub(way, qn_bevel_direction(b, to->owner)));
     return qn_vec3_scale(way, qn_vec3_dot(middle, way));
@@ -112,6 +117,29 @@ static inline int32_t qn_patch_rings(const qn_bevel *b, const qn_bevel_fan *fan)
 {
     return fan->is_one_face ? 0 : b->segments / 2;
 }
+
+/* Of the rings from 1 up to `ring`. */
+static inline int64_t qn_patch_points_outside(const qn_bevel *b, const qn_bevel_fan *fan, int32_t ring)
+{
+    return (int64_t)fan->count * (ring - 1) * (b->segments - ring);
+}
+
+/* That it adds to the result. */
+static inline int64_t qn_fan_point_count(const qn_bevel *b, const qn_bevel_fan *fan)
+{
+    int32_t n = b->segments;
+    int64_t count = fan->count == 2 ? n + 1 : (int64_t)fan->count * n;
+    if (fan->count > 2 && !fan->is_one_face)
+        count += qn_patch_points_outside(b, fan, (n + 1) / 2) + !(n % 2);
+    for (int32_t i = 0; i < fan->count; i++)
+        count -= b->rails[fan->first + i].is_pivot;
+    return count;
+}
+
+bool qn_fan_has_concave_strip(const qn_bevel *b, const qn_bevel_fan *fan);
+
+/* qn_bevel_judge_patches() for one. */
+void qn_judge_patch(const qn_bevel *b, qn_bevel_fan *fan);
 
 typedef struct qn_patch_place {
     int32_t ring, side, step;

@@ -1,7 +1,6 @@
 /* A convex bevel takes material away, and must not reach a hollow behind it. What of a hollow comes nearest is a
  * concave edge, so those are tested against the wedge that each strip cuts off, and the cone that each patch does. */
-#include "geo/connected.h"
-#include "geo/measure.h"
+#include "ops/bevel/bodies.h"
 #include "ops/bevel/hollows.h"
 #include "ops/bevel/surface.h"
 
@@ -13,50 +12,18 @@ enum { GRAIN = QN_GRAIN / 8, MOST_CORNERS = 12 /* that stand for a face */ };
 typedef struct wall_job {
     const qn_bevel *b;
     atomic_int *stops;
-    const qn_hollows *hollows;
-    int32_t *found;  /* room for all, per worker */
-    int32_t *shells; /* per point, the first of its shell */
-    double *volumes; /* per such point */
+    const qn_segments *hollows;
+    qn_bodies bodies;
 } wall_job;
 
-/* What a bevel cuts off, from the point `from`, as a box along three axes. `to` is the other end of a strip. */
-typedef struct bite {
-    int32_t from, to;
-    qn_vec3 axes[3];
-    float low[3], high[3];
-} bite;
-
-static void widen(bite *cut, qn_vec3 offset)
-{
-    for (int32_t i = 0; i < 3; i++) {
-        cut->low[i] = QN_MIN(cut->low[i], qn_vec3_dot(offset, cut->axes[i]));
-        cut->high[i] = QN_MAX(cut->high[i], qn_vec3_dot(offset, cut->axes[i]));
-    }
-}
-
 /* Another solid that only overlaps this one is no concern of its bevel, but a cavity is. */
-static bool is_behind(const wall_job *job, const bite *cut, const qn_hollow *hollow)
+static qn_found hollows_near(const wall_job *job, const qn_bite *cut, int32_t worker)
 {
-    int32_t from = hollow->points[0], to = hollow->points[1];
-    return from != cut->from && from != cut->to && to != cut->from && to != cut->to &&
-           (job->shells[from] == job->shells[cut->from] || job->volumes[job->shells[from]] < 0 ||
-            job->volumes[job->shells[cut->from]] < 0);
-}
-
-static qn_found hollows_near(const wall_job *job, const bite *cut, int32_t worker)
-{
-    qn_frustum box;
-    for (int32_t i = 0; i < 6; i++) {
-        qn_vec3 axis = qn_vec3_scale(cut->axes[i / 2], i % 2 ? -1 : 1);
-        float start = qn_vec3_dot(axis, job->b->positions[cut->from]) + (i % 2 ? -cut->high[i / 2] : cut->low[i / 2]);
-        axis = qn_in_hollows_frame(job->hollows, axis);
-        memcpy(box.planes[i], (const float[]){axis.x, axis.y, axis.z, -start}, sizeof box.planes[i]);
-    }
-    qn_found met = {job->found + (size_t)worker * (size_t)job->hollows->count, job->hollows->count, 0};
-    int32_t count = qn_bvh_overlap_frustum(job->hollows->tree, &box, &met) == QN_OK ? met.count : 0;
+    qn_found met = qn_segments_in_bite(job->b, job->hollows, cut, worker);
+    int32_t count = met.count;
     met.count = 0;
     for (int32_t i = 0; i < count; i++)
-        if (is_behind(job, cut, &job->hollows->list[met.items[i]]))
+        if (qn_are_one_body(&job->bodies, cut->from, job->hollows->list[met.items[i]].points[0]))
             met.items[met.count++] = met.items[i];
     return met;
 }
@@ -104,7 +71,7 @@ static double time_to_reach(const slice *s, qn_vec3 apex, const qn_vec3 ends[2])
     return time;
 }
 
-static void note_slice(const wall_job *job, const bite *cut, const slice *s, qn_found met)
+static void note_slice(const wall_job *job, const qn_bite *cut, const slice *s, qn_found met)
 {
     for (int32_t i = 0; i < met.count; i++) {
         double time = time_to_reach(s, job->b->positions[cut->from], job->hollows->list[met.items[i]].ends);
@@ -128,21 +95,18 @@ static void check_strip(const wall_job *job, int32_t edge, int32_t worker)
 {
     const qn_bevel *b = job->b;
     const int32_t edges[2] = {edge, b->links.twins[edge]};
-    qn_vec3 way = qn_bevel_direction(b, edge), out = qn_bevel_unit(qn_vec3_add(qn_bevel_normal(b, edge), qn_bevel_normal(b, edges[1])));
-    bite cut = {b->links.points[edge], b->links.points[edges[1]], .axes = {way, out, qn_vec3_cross(way, out)},
-                .high = {qn_bevel_length(b, edge)}};
-    double breadths[2];
-    for (int32_t end = 0; end < 2; end++) {
-        qn_vec3 first = across_strip(b, edges[end], 0), last = across_strip(b, edges[end], b->segments);
-        breadths[end] = sqrt(qn_squared_distance(first, last));
-        widen(&cut, first);
-        widen(&cut, last);
-    }
+    qn_bite cut = qn_strip_bite(b, edge);
     qn_found met = hollows_near(job, &cut, worker);
-    for (int32_t end = 0; end < 2 && met.count > 0; end++) {
+    if (met.count == 0)
+        return;
+    double breadths[2];
+    for (int32_t end = 0; end < 2; end++)
+        breadths[end] =
+            sqrt(qn_squared_distance(across_strip(b, edges[end], 0), across_strip(b, edges[end], b->segments)));
+    for (int32_t end = 0; end < 2; end++) {
         if (breadths[end] == 0)
             continue;
-        cut = (bite){.from = b->links.points[edges[end]], .to = b->links.points[edges[1 - end]]};
+        cut = (qn_bite){.from = b->links.points[edges[end]], .to = b->links.points[edges[1 - end]]};
         slice s = {.w = qn_dvec3_of(qn_vec3_scale(qn_bevel_direction(b, edges[end]), qn_bevel_length(b, edge))),
                    .is_wedge = true,
                    .taper = breadths[1 - end] / breadths[end]};
@@ -158,7 +122,7 @@ static void check_strip(const wall_job *job, int32_t edge, int32_t worker)
 typedef struct patch {
     const wall_job *job;
     const qn_bevel_fan *fan;
-    bite cut;
+    qn_bite cut;
     qn_found met;
     qn_spot centre;
 } patch;
@@ -183,10 +147,7 @@ static void note_patch_face(const patch *p, const qn_patch_place *places, int32_
 static void check_patch(const wall_job *job, const qn_bevel_fan *fan, int32_t worker)
 {
     const qn_bevel *b = job->b;
-    int32_t point = b->links.points[b->rails[fan->first].corner];
-    patch p = {job, fan, .cut = {point, point, .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
-    for (int32_t rail = fan->first; rail < fan->first + fan->count; rail++)
-        widen(&p.cut, qn_rail_offset(b, rail, point));
+    patch p = {job, fan, .cut = qn_patch_bite(b, fan)};
     p.met = hollows_near(job, &p.cut, worker);
     if (p.met.count == 0)
         return;
@@ -212,39 +173,29 @@ static void check_strips_and_patches(void *user, qn_chunk chunk)
     const wall_job *job = user;
     const qn_bevel *b = job->b;
     for (int32_t i = chunk.begin; i < chunk.end; i++) {
-        if (i < b->strip_count && qn_bevel_bend(b, b->strip_edges[i]) > QN_BEVEL_LEAST_BEND)
-            check_strip(job, b->strip_edges[i], chunk.worker);
-        else if (i >= b->strip_count && b->fans[i - b->strip_count].count > 2)
-            check_patch(job, &b->fans[i - b->strip_count], chunk.worker);
+        if (i < b->strip_count) {
+            int32_t edge = b->strip_edges[i];
+            if (b->crowded[b->links.points[edge]] && qn_bevel_bend(b, edge) > QN_BEVEL_LEAST_BEND)
+                check_strip(job, edge, chunk.worker);
+        } else {
+            const qn_bevel_fan *fan = &b->fans[i - b->strip_count];
+            if (fan->count > 2 && b->crowded[qn_fan_point(b, fan)])
+                check_patch(job, fan, chunk.worker);
+        }
     }
-}
-
-static qn_status weigh_shells(wall_job *job)
-{
-    const qn_bevel *b = job->b;
-    QN_SCRATCH(b->ctx, job->shells, b->topology->point_count);
-    QN_SCRATCH_ZEROS(b->ctx, job->volumes, b->topology->point_count);
-    QN_TRY(qn_find_roots(b->ctx, b->topology, NULL, job->shells));
-    for (int32_t prim = 0; prim < b->topology->prim_count; prim++) {
-        if (qn_vec3_is_zero(b->face_normals[prim]))
-            continue;
-        int32_t point = b->links.points[b->topology->offsets[prim]], shell = job->shells[point];
-        qn_dvec3 place = qn_dvec3_between(b->positions[shell], b->positions[point]);
-        job->volumes[shell] += qn_dvec3_dot(place, qn_area_vector(b->topology, b->positions, prim));
-    }
-    return QN_OK;
 }
 
 qn_status qn_bevel_check_walls(const qn_bevel *b, atomic_int *stops)
 {
     QN_SCRATCH_SCOPE(b->ctx);
-    __attribute__((cleanup(qn_hollows_clear))) qn_hollows hollows = {0};
-    QN_TRY(qn_find_hollows(b, &hollows));
+    __attribute__((cleanup(qn_segments_clear))) qn_segments hollows = {0};
+    if (memchr(b->crowded, 1, (size_t)b->topology->point_count))
+        QN_TRY(qn_find_hollows(b, &hollows));
     if (hollows.count == 0)
         return QN_OK;
     wall_job job = {.b = b, .stops = stops, .hollows = &hollows};
     int32_t items = b->strip_count + b->fan_count;
-    QN_TRY(weigh_shells(&job));
-    QN_SCRATCH(b->ctx, job.found, (size_t)hollows.count * (size_t)qn_worker_count(b->ctx, items, GRAIN));
+    QN_TRY(qn_index_segments(b->ctx, &hollows, qn_worker_count(b->ctx, items, GRAIN)));
+    QN_TRY(qn_find_bodies(b, &job.bodies));
     return qn_parallel_for(b->ctx, items, GRAIN, check_strips_and_patches, &job);
 }
