@@ -182,14 +182,39 @@ static void patches_join_up_on_any_thread_count(void **state)
     assert_same_bits(reduce_in_patches);
 }
 
+static double uv_area_of(const float uv[6])
+{
+    return ((double)(uv[2] - uv[0]) * (uv[5] - uv[1]) - (double)(uv[3] - uv[1]) * (uv[4] - uv[0])) / 2;
+}
+
 static void no_triangle_turns_over_in_the_texture(void **state)
 {
     const qn_snapshot *geo = cook(*state, "grid(rows: 60, columns: 60) | noise(frequency: 4) | reduce()");
     const float *uv = values_of(geo, QN_VERTEX, "uv", QN_FLOAT2);
     double area = 0;
     for (int32_t t = 0; t < qn_snapshot_count(geo, QN_PRIM); t++, uv += 6)
-        area += fabs((double)(uv[2] - uv[0]) * (uv[5] - uv[1]) - (double)(uv[3] - uv[1]) * (uv[4] - uv[0])) / 2;
+        area += fabs(uv_area_of(uv));
     assert_near(area, 1, 1e-5); /* a fold would cover some of the square three times */
+}
+
+static void no_triangle_of_a_flat_sheet_turns_over(void **state)
+{
+    assert_near(area_of(cook(*state, "grid(size: 2, rows: 16, columns: 16, uv: false) | reduce(count: 20)")), 4, 1e-5);
+}
+
+static void folds_that_no_diagonal_mends_are_undone_in_the_texture(void **state)
+{
+    static const char *const graphs[] = {
+        "torus(rows: 30, columns: 30) | noise(amplitude: 0.2, frequency: 5, vector: true) | reduce(ratio: 0.25)",
+        "grid(rows: 40, columns: 40) | noise(amplitude: 0.2, frequency: 6, vector: true) | reduce(ratio: 0.1)",
+        "icosphere(level: 4) | noise(amplitude: 0.3, frequency: 4) | uv_unwrap() | reduce(ratio: 0.15)",
+    };
+    for (int32_t i = 0; i < COUNT_OF(graphs); i++) {
+        const qn_snapshot *geo = cook(*state, graphs[i]);
+        const float *uv = values_of(geo, QN_VERTEX, "uv", QN_FLOAT2);
+        for (int32_t t = 0; t < qn_snapshot_count(geo, QN_PRIM); t++, uv += 6)
+            assert_true(uv_area_of(uv) > -1e-8);
+    }
 }
 
 int main(void)
@@ -212,6 +237,8 @@ int main(void)
         TEST(pinched_surfaces_come_apart),
         TEST(patches_join_up_on_any_thread_count),
         TEST(no_triangle_turns_over_in_the_texture),
+        TEST(no_triangle_of_a_flat_sheet_turns_over),
+        TEST(folds_that_no_diagonal_mends_are_undone_in_the_texture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,7 +169,6 @@ qn_status qn_reduce(qn_context *ctx, const qn_snapshot *source, const uint8_t *f
     if (reduced.count > target + target / 20)
         qn_warn(ctx, "reduce stopped at %d triangles, not %d: the rest are needed to hold the surface together",
                 reduced.count, target);
-    if (rank <= QN_UV_SEAMS || !qn_may_have_seams(&surface, QN_UV_SEAMS))
-        QN_TRY(qn_unfold_uvs(ctx, &surface, &reduced));
+    QN_TRY(qn_unfold(ctx, &surface, &reduced, rank <= QN_UV_SEAMS || !qn_may_have_seams(&surface, QN_UV_SEAMS)));
     return qn_rebuild_reduced(ctx, &surface, faces, &reduced, rank, geo);
 }

@@ -153,3 +153,12 @@ qn_status qn_find_rings(qn_context *ctx, const int32_t *points, int32_t count, i
         rings->corners[ends[points[corner]]++] = corner;
     return qn_check_budget(ctx);
 }
+
+qn_status qn_find_new_rings(qn_context *ctx, const qn_surface *surface, const qn_reduced *reduced, int32_t **nodes,
+                            qn_rings *rings)
+{
+    QN_SCRATCH(ctx, *nodes, 3 * (size_t)reduced->count);
+    for (int32_t i = 0; i < 3 * reduced->count; i++)
+        (*nodes)[i] = surface->nodes[reduced->corners[i]];
+    return qn_find_rings(ctx, *nodes, 3 * reduced->count, surface->geo->topology->point_count, rings);
+}

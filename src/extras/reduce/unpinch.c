@@ -3,8 +3,6 @@
  * point of its own. */
 #include "extras/reduce/surface.h"
 
-enum { LARGEST_RING = 64 };
-
 typedef struct ring {
     int32_t *points; /* of all corners */
     const int32_t *corners;
@@ -14,7 +12,7 @@ typedef struct ring {
 /* Seen from the ring's point, the far edge of triangle i runs from its end 1 to its end 2. */
 static int32_t end_of(const ring *r, int32_t i, int32_t end)
 {
-    return r->points[r->corners[i] / 3 * 3 + (r->corners[i] + end) % 3];
+    return r->points[qn_corner_after(r->corners[i], end)];
 }
 
 static bool is_pinched(const ring *r)
@@ -30,7 +28,7 @@ static bool is_pinched(const ring *r)
  */
 static uint64_t find_loop(const ring *r, uint64_t *left)
 {
-    int32_t path[LARGEST_RING], length = 0, next = __builtin_ctzll(*left);
+    int32_t path[QN_LARGEST_RING], length = 0, next = __builtin_ctzll(*left);
     uint64_t unseen = *left;
     do {
         path[length++] = next;
@@ -53,7 +51,7 @@ static uint64_t find_loop(const ring *r, uint64_t *left)
 
 static void split_point(const ring *r, int32_t point, int32_t point_count, qn_reduced_points *result)
 {
-    uint64_t left = ~0ULL >> (LARGEST_RING - r->count), on_point = left;
+    uint64_t left = ~0ULL >> (QN_LARGEST_RING - r->count), on_point = left;
     while (left) {
         uint64_t loop = find_loop(r, &left);
         if (!loop || loop == on_point)
@@ -82,7 +80,7 @@ qn_status qn_unpinch(qn_context *ctx, const qn_surface *s, const qn_reduced *red
     /* All are found first: once one end of an edge is split, the other no longer looks pinched. */
     for (int32_t point = 0; point < t->point_count; point++) {
         ring r = {result->points, rings.corners + rings.firsts[point], rings.firsts[point + 1] - rings.firsts[point]};
-        if (r.count <= LARGEST_RING && !s->pinned[point] && is_pinched(&r))
+        if (r.count <= QN_LARGEST_RING && !s->pinned[point] && is_pinched(&r))
             pinches[pinch_count++] = point;
     }
     for (int32_t i = 0; i < pinch_count; i++) {
