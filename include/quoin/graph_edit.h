@@ -84,6 +84,9 @@ QN_API int32_t qn_draft_find_place(const qn_graph_draft *draft, int32_t line, in
  * writes an `out` for this one. */
 QN_API int32_t qn_draft_main_output(const qn_graph_draft *draft, int32_t def);
 
+/* Every edit reads the whole text again. A call whose name ends in `_many` does that as seldom for `count` items as for
+ * one, and changes all or none. */
+
 /* Adding and removing */
 
 /* `text` is a node's operator, or the expression of a param or value; the other kinds ignore it, and it may be null.
@@ -91,9 +94,16 @@ QN_API int32_t qn_draft_main_output(const qn_graph_draft *draft, int32_t def);
 QN_API qn_status qn_draft_add(qn_context *ctx, qn_graph_draft *draft, int32_t def, qn_draft_kind kind, const char *name,
                               const char *text, int32_t *id);
 
+/* Adds statements that define nodes, aliases and values, with their comments and positions. Their names must be free.
+ */
+QN_API qn_status qn_draft_add_text(qn_context *ctx, qn_graph_draft *draft, int32_t def, const char *text);
+
 /* What read the item reads its first input instead. If it has none, the inputs that it fed are disconnected, and any
  * other use of it fails with QN_ERROR_IN_USE. Comments stay, but for a param's help and those inside a def. */
 QN_API qn_status qn_draft_remove(qn_context *ctx, qn_graph_draft *draft, int32_t id);
+
+/* Readers get the nearest first input that stays. The items may use each other, and come in any order. */
+QN_API qn_status qn_draft_remove_many(qn_context *ctx, qn_graph_draft *draft, const int32_t *ids, int32_t count);
 
 /* Wiring */
 
@@ -103,6 +113,8 @@ QN_API qn_status qn_draft_connect(qn_context *ctx, qn_graph_draft *draft, int32_
 
 /* A bypassed node passes on its first input, or empty geometry if it has none. */
 QN_API qn_status qn_draft_bypass(qn_context *ctx, qn_graph_draft *draft, int32_t id, int32_t is_bypassed);
+QN_API qn_status qn_draft_bypass_many(qn_context *ctx, qn_graph_draft *draft, const int32_t *ids, int32_t count,
+                                      int32_t is_bypassed);
 
 /* Changing */
 
@@ -116,9 +128,13 @@ QN_API qn_status qn_draft_set_expression(qn_context *ctx, qn_graph_draft *draft,
 
 /* Renames its uses too, and changes the path of a `use`. Fails with QN_ERROR_IN_USE for a param that ch() reads. */
 QN_API qn_status qn_draft_rename(qn_context *ctx, qn_graph_draft *draft, int32_t id, const char *name);
+QN_API qn_status qn_draft_rename_many(qn_context *ctx, qn_graph_draft *draft, const int32_t *ids, int32_t count,
+                                      const char *const *names);
 
-/* For a node, an input or an output. */
+/* For a node, an input or an output. `positions` has an x and a y for each. */
 QN_API qn_status qn_draft_move(qn_context *ctx, qn_graph_draft *draft, int32_t id, float x, float y);
+QN_API qn_status qn_draft_move_many(qn_context *ctx, qn_graph_draft *draft, const int32_t *ids, int32_t count,
+                                    const float *positions);
 
 /* Gives a param the `min`, `max`, `menu` and `role` of `like`, whose other fields are not read. */
 QN_API qn_status qn_draft_set_clauses(qn_context *ctx, qn_graph_draft *draft, int32_t id, const qn_param *like);

@@ -1,5 +1,6 @@
 #include "support/cook.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static qn_context *ctx;
@@ -266,6 +267,54 @@ static void removing_heals_the_wire(void **state)
     REFUSED(QN_ERROR_IN_USE, "expression", remove, at("grid"));
 }
 
+#define IDS(...) (int32_t[]){__VA_ARGS__}, COUNT_OF(((int32_t[]){__VA_ARGS__}))
+
+static void items_that_use_each_other_are_removed_together(void **state)
+{
+    (void)state;
+    start("param k = 1\nh = k * 2\na = box() | wrangle(code: '@P *= ch(\"k\");') | fuse()\nb = normals(a)\n"
+          "c = transform(b, translate: h)\nout merge(c, b)\n");
+    REFUSED(QN_ERROR_IN_USE, "'k' is still read", remove_many, IDS(named("k"), named("h"), named("c")));
+    REFUSED(QN_ERROR_NOT_FOUND, "99", remove_many, IDS(named("c"), 99));
+    EDIT(remove_many, IDS(named("k"), named("b"), named("h"), at("wrangle"), named("c"), named("a"), named("b")));
+    assert_text("a = box()\nout merge(a, a)\n");
+
+    start("def f(a, b, k: 1, # help\n m: 2) {\n    c = fuse(a)\n    grid()\n    normals(c)\n}\ndef g(x) { fuse(x) }\n");
+    EDIT(remove_many, IDS(at("k:"), at("b,"), at("m:"), at("normals"), named("g"), at("fuse(x)")));
+    assert_text("def f(a\n ) {\n    c = fuse(a)\n    grid()\n    out c\n}\n");
+
+    start("a = fuse(b)\nb = fuse(a)\nout merge(a, box())");
+    EDIT(remove_many, IDS(named("a"), named("b")));
+    assert_text("out merge(box())");
+}
+
+static void a_bulk_edit_changes_all_or_none(void **state)
+{
+    (void)state;
+    start("a = box()\nb = grid()\n");
+    REFUSED(QN_ERROR_ARGUMENT, "'c' is already", rename_many, IDS(named("a"), named("b")), (const char *[]){"c", "c"});
+    REFUSED(QN_ERROR_ARGUMENT, "one new name", rename_many, IDS(named("a"), named("a")), (const char *[]){"c", "d"});
+    REFUSED(QN_ERROR_ARGUMENT, "finite", move_many, IDS(named("a"), named("b")), (float[]){1, 2, 3, INFINITY});
+    assert_false(get(named("a")).has_position);
+    REFUSED(QN_ERROR_ARGUMENT, "negative", bypass_many, NULL, -1, true);
+    EDIT(remove_many, NULL, 0);
+}
+
+static void statements_are_added_as_text(void **state)
+{
+    (void)state;
+    start("def f(a) {\r\n    b = fuse(a); out b\r\n}\r\n");
+    EDIT(add_text, named("f"), "c = merge(b, d) #@ 1 2\n\nd = box()\n  | fuse() # why\n");
+    assert_text(
+        "def f(a) {\r\n    b = fuse(a)\r\n    d = box()\r\n      | fuse() # why\r\n    c = merge(b, d) #@ 1 2\r\n"
+        "; out b\r\n}\r\n");
+    REFUSED(QN_ERROR_ARGUMENT, "'b' is already", add_text, named("f"), "b = box()");
+    REFUSED(QN_ERROR_ARGUMENT, "'x' is already", add_text, 0, "x = box()\nx = box()");
+    REFUSED(QN_ERROR_ARGUMENT, "cycle", add_text, 0, "x = fuse(y)\ny = fuse(x)");
+    REFUSED(QN_ERROR_ARGUMENT, "text:2:1", add_text, 0, "x = box()\nout x");
+    REFUSED(QN_ERROR_SYNTAX, "text:1:", add_text, named("f"), "} def g() {");
+}
+
 static void an_implied_output_stays_the_output(void **state)
 {
     (void)state;
@@ -444,6 +493,9 @@ int main(void)
         DRAFT_TEST(cycles_and_hidden_names_are_refused),
         DRAFT_TEST(disconnecting_leaves_a_gap_only_where_order_matters),
         DRAFT_TEST(removing_heals_the_wire),
+        DRAFT_TEST(items_that_use_each_other_are_removed_together),
+        DRAFT_TEST(a_bulk_edit_changes_all_or_none),
+        DRAFT_TEST(statements_are_added_as_text),
         DRAFT_TEST(an_implied_output_stays_the_output),
         DRAFT_TEST(bypass_is_a_switch_that_comes_off_cleanly),
         DRAFT_TEST(arguments_are_set_and_cleared_in_place),

@@ -12,6 +12,8 @@ static const char *const layouts[] = {
     "a=box();b=(a|transform())|merge(a);;c = merge(a\n, # c1\nb) ; out c # c2\n# c3\n# c4",
     "# c1\rbox() | # c2\r transform() | merge( # c3\r) #@ 1 2 # c4\r",
     "a = box()\xc2\xa0# c1\nb = ((a) | merge( # c2\n(box()) # c3\n))\nmerge((b), a) | transform() # c4\n",
+    ("out merge(merge(box() | merge(box(size: 2) # c1\n| transform()), transform(transform(box()))) # c2\n"
+     "| transform() | transform() # c3\n, merge(box(), merge(box(), box()) | merge())) | transform() # c4\n"),
 };
 
 typedef struct node {
@@ -90,19 +92,71 @@ static void connect(model *m, node *n, int32_t input, int32_t source)
     close_gaps(n);
 }
 
-static void remove_node(model *m, node *n)
+/* Gives how many nodes it picked, which is often just one. */
+static int32_t pick_some(model *m, int32_t *ids)
 {
-    int32_t heir = n->input_count > 0 ? n->inputs[0] : 0;
-    if (n->id == m->output && !heir)
+    int32_t count = 1, odds = random_below(&m->seed, 3);
+    ids[0] = pick(m);
+    for (const node *n = m->nodes; n < m->nodes + m->count; n++)
+        if (n->id && n->id != ids[0] && random_below(&m->seed, 4) < odds)
+            ids[count++] = n->id;
+    return count;
+}
+
+static int32_t heir_of(model *m, int32_t id, const int32_t *removed, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++)
+        if (removed[i] == id)
+            return find(m, id)->input_count > 0 ? heir_of(m, find(m, id)->inputs[0], removed, count) : 0;
+    return id;
+}
+
+static void remove_nodes(model *m, const int32_t *ids, int32_t count)
+{
+    if (!heir_of(m, m->output, ids, count))
         return;
-    assert_ok(m->ctx, qn_draft_remove(m->ctx, m->draft, n->id));
-    m->output = m->output == n->id ? heir : m->output;
-    for (node *reader = m->nodes; reader < m->nodes + m->count; reader++) {
-        for (int32_t i = 0; i < reader->input_count; i++)
-            reader->inputs[i] = reader->inputs[i] == n->id ? heir : reader->inputs[i];
+    assert_ok(m->ctx, qn_draft_remove_many(m->ctx, m->draft, ids, count));
+    m->output = heir_of(m, m->output, ids, count);
+    for (node *reader = m->nodes; reader < m->nodes + m->count; reader++)
+        for (int32_t i = 0; reader->id && i < reader->input_count; i++)
+            reader->inputs[i] = heir_of(m, reader->inputs[i], ids, count);
+    for (int32_t i = 0; i < count; i++)
+        find(m, ids[i])->id = 0;
+    for (node *reader = m->nodes; reader < m->nodes + m->count; reader++)
         close_gaps(reader);
+}
+
+static void bypass_nodes(model *m, const int32_t *ids, int32_t count)
+{
+    bool is_bypassed = !find(m, ids[0])->is_bypassed;
+    assert_ok(m->ctx, qn_draft_bypass_many(m->ctx, m->draft, ids, count, is_bypassed));
+    for (int32_t i = 0; i < count; i++) {
+        find(m, ids[i])->is_bypassed = is_bypassed;
+        close_gaps(find(m, ids[i]));
     }
-    n->id = 0;
+}
+
+static void rename_nodes(model *m, const int32_t *ids, int32_t count)
+{
+    const char *names[MOST_NODES];
+    for (int32_t i = 0; i < count; i++) {
+        node *n = find(m, ids[i]);
+        (void)snprintf(n->name, sizeof n->name, "n%u", random_bits(&m->seed));
+        names[i] = n->name;
+    }
+    assert_ok(m->ctx, qn_draft_rename_many(m->ctx, m->draft, ids, count, names));
+}
+
+static void move_nodes(model *m, const int32_t *ids, int32_t count)
+{
+    float positions[MOST_NODES][2];
+    for (int32_t i = 0; i < count; i++) {
+        node *n = find(m, ids[i]);
+        n->has_position = true;
+        positions[i][0] = n->x = random_between(&m->seed, -500, 500);
+        positions[i][1] = -n->x;
+    }
+    assert_ok(m->ctx, qn_draft_move_many(m->ctx, m->draft, ids, count, (const float *)positions));
 }
 
 static void set_value(model *m, node *n)
@@ -117,24 +171,16 @@ static void set_value(model *m, node *n)
 static void edit_at_random(model *m)
 {
     static const char *const ops[] = {"box", "merge", "transform"};
-    node *n = find(m, pick(m));
+    static void (*const bulk_edits[])(model * m, const int32_t *ids, int32_t count) = {remove_nodes, bypass_nodes,
+                                                                                       rename_nodes, move_nodes};
+    int32_t ids[MOST_NODES], count = pick_some(m, ids);
+    node *n = find(m, ids[0]);
     int32_t input = is(n, "merge") ? random_below(&m->seed, n->input_count + 1) % MOST_INPUTS : 0;
     int32_t choice = random_below(&m->seed, 10);
     if (choice == 0) {
         add_node(m, ops[random_below(&m->seed, COUNT_OF(ops))]);
-    } else if (choice == 1) {
-        remove_node(m, n);
-    } else if (choice == 2) {
-        n->is_bypassed = !n->is_bypassed;
-        assert_ok(m->ctx, qn_draft_bypass(m->ctx, m->draft, n->id, n->is_bypassed));
-        close_gaps(n);
-    } else if (choice == 3) {
-        (void)snprintf(n->name, sizeof n->name, "n%u", random_bits(&m->seed));
-        assert_ok(m->ctx, qn_draft_rename(m->ctx, m->draft, n->id, n->name));
-    } else if (choice == 4) {
-        n->has_position = true;
-        n->x = random_between(&m->seed, -500, 500);
-        assert_ok(m->ctx, qn_draft_move(m->ctx, m->draft, n->id, n->x, -n->x));
+    } else if (choice <= 4) {
+        bulk_edits[choice - 1](m, ids, count);
     } else if (is(n, "box") || (choice == 5 && is(n, "transform"))) {
         set_value(m, n);
     } else {
@@ -299,6 +345,10 @@ static qn_status edit_in_turn(qn_context *ctx, qn_graph_draft *draft, int32_t tu
         return qn_draft_bypass(ctx, draft, b, true);
     case 4:
         return qn_draft_set_value(ctx, draft, a, "size", &(qn_value){QN_INT, 0, &turn});
+    case 5:
+        return qn_draft_add_text(ctx, draft, 0, "c = merge(d)\nd = box()");
+    case 6:
+        return qn_draft_rename(ctx, draft, a, "first");
     default:
         return qn_draft_remove(ctx, draft, b);
     }
@@ -309,7 +359,7 @@ static qn_status edit_all(qn_context *ctx, void *user)
     (void)user;
     qn_graph_draft *draft = NULL;
     qn_status status = qn_draft_create(ctx, "", layouts[0], strlen(layouts[0]), &draft);
-    for (int32_t turn = 0; status == QN_OK && turn < 6; turn++) {
+    for (int32_t turn = 0; status == QN_OK && turn < 8; turn++) {
         const char *before = qn_draft_text(draft);
         status = edit_in_turn(ctx, draft, turn);
         assert_true(status == QN_OK || qn_draft_text(draft) == before);
@@ -341,6 +391,15 @@ static void a_pipe_of_twenty_thousand_nodes_is_edited(void **state)
     assert_ok(ctx, qn_draft_remove(ctx, draft, early.id));
     assert_true(qn_draft_get(draft, late.id, &late));
     assert_int_equal(late.inputs[0], early.id - 1);
+
+    /* All but the box and the last two. */
+    static int32_t ids[COUNT];
+    for (int32_t i = 0; i < COUNT - 3; i++)
+        ids[i] = qn_draft_item_at(draft, i + 1, &late) ? late.id : 0;
+    assert_ok(ctx, qn_draft_bypass_many(ctx, draft, ids, COUNT - 3, true));
+    assert_ok(ctx, qn_draft_remove_many(ctx, draft, ids, COUNT - 3));
+    assert_true(qn_draft_item_at(draft, 1, &late) && !qn_draft_item_at(draft, 4, &early));
+    assert_int_equal(late.inputs[0], 1);
     qn_draft_destroy(draft);
 }
 

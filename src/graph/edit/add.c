@@ -16,11 +16,21 @@ qn_status qn_check_free_name(qn_edit *e, int32_t scope, qn_draft_kind kind, cons
     QN_TRY(qn_check_spelling(e, name));
     if (qn_is_reserved(name) || !name[strspn(name, "_")] || (kind == QN_DRAFT_DEF && qn_vex_named(name) != QN_T_VOID))
         return qn_refuse_edit(e, "'%s' has a meaning of its own, so it cannot be a name", name);
-    int32_t space = kind == QN_DRAFT_DEF ? QN_SPACE_OF_DEFS : kind == QN_DRAFT_OUTPUT ? QN_SPACE_OF_OUTPUTS : scope;
     bool hides_call = kind == QN_DRAFT_DEF && (qn_find_built_in(e->ctx, name) || qn_is_in_library(name));
-    if (hides_call || qn_declared(e->now, space, name) != QN_ABSENT)
-        return qn_refuse_edit(e, "'%s' is already defined; choose another name", name);
+    if (hides_call || qn_declared(e->now, qn_space_of(kind, scope), name) != QN_ABSENT)
+        return qn_refuse_taken_name(e, name);
     return QN_OK;
+}
+
+qn_status qn_check_name_is_own(qn_edit *e, const qn_entry *entry)
+{
+    int32_t owner = qn_declared(e->now, qn_space_of(entry->item.kind, entry->scope), entry->item.name);
+    return owner == qn_index_of(e->now, entry) ? QN_OK : qn_refuse_taken_name(e, entry->item.name);
+}
+
+static qn_status add_statement(qn_edit *e, int32_t scope, qn_keyword keyword, const char *text)
+{
+    return qn_add_lines(e, scope, keyword, &text, 1);
 }
 
 /* It goes right before the ')', so that a comment stays with the parameter that it is the help of. */
@@ -45,7 +55,7 @@ static qn_status add_node(qn_edit *e, int32_t scope, const char *name, const cha
     if (!qn_calls_operator(&(qn_syntax){.name = op}, is_known) || qn_vex_named(op) != QN_T_VOID)
         return qn_refuse_edit(e, "'%s' gives a value, so it cannot be a node", op);
     QN_TRY_ALLOC(name, name[0] ? name : qn_fresh_name(e, op));
-    return qn_add_statement(e, scope, QN_NO_KEYWORD, qn_format(e, "%s = %s()", name, op));
+    return add_statement(e, scope, QN_NO_KEYWORD, qn_format(e, "%s = %s()", name, op));
 }
 
 static qn_status add_output(qn_edit *e, int32_t scope, const char *name)
@@ -57,7 +67,7 @@ static qn_status add_output(qn_edit *e, int32_t scope, const char *name)
         return qn_refuse_edit(e, "there is a main output already; connect that one");
     const char *gap;
     QN_TRY_ALLOC(gap, qn_gap_name(e));
-    return qn_add_statement(e, scope, QN_KEYWORD_OUT, qn_format(e, "out %s%s%s", name, name[0] ? " = " : "", gap));
+    return add_statement(e, scope, QN_KEYWORD_OUT, qn_format(e, "out %s%s%s", name, name[0] ? " = " : "", gap));
 }
 
 static qn_status write_item(qn_edit *e, int32_t scope, qn_draft_kind kind, const char *name, const char *text)
@@ -70,19 +80,19 @@ static qn_status write_item(qn_edit *e, int32_t scope, qn_draft_kind kind, const
         return add_output(e, scope, name);
     case QN_DRAFT_INPUT:
         return in_def ? add_to_signature(e, scope, name)
-                      : qn_add_statement(e, scope, QN_KEYWORD_INPUT, qn_format(e, "input %s", name));
+                      : add_statement(e, scope, QN_KEYWORD_INPUT, qn_format(e, "input %s", name));
     case QN_DRAFT_PARAM:
         QN_TRY(qn_trim_expression(e, &text));
         return in_def ? add_to_signature(e, scope, qn_format(e, "%s: %s", name, text))
-                      : qn_add_statement(e, scope, QN_KEYWORD_PARAM, qn_format(e, "param %s = %s", name, text));
+                      : add_statement(e, scope, QN_KEYWORD_PARAM, qn_format(e, "param %s = %s", name, text));
     case QN_DRAFT_VALUE:
         QN_TRY(qn_trim_expression(e, &text));
-        return qn_add_statement(e, scope, QN_NO_KEYWORD, qn_format(e, "%s = %s", name, text));
+        return add_statement(e, scope, QN_NO_KEYWORD, qn_format(e, "%s = %s", name, text));
     case QN_DRAFT_DEF:
-        return qn_add_statement(e, scope, QN_KEYWORD_DEF, qn_format(e, "def %s() {%s}", name, e->now->line_break));
+        return add_statement(e, scope, QN_KEYWORD_DEF, qn_format(e, "def %s() {%s}", name, e->now->line_break));
     default:
         QN_TRY(qn_spell_value(e, &(qn_value){QN_STRING, 0, name}, &text));
-        return qn_add_statement(e, scope, QN_KEYWORD_USE, qn_format(e, "use %s", text));
+        return add_statement(e, scope, QN_KEYWORD_USE, qn_format(e, "use %s", text));
     }
 }
 
@@ -108,9 +118,62 @@ qn_status qn_draft_add(qn_context *ctx, qn_graph_draft *draft, int32_t def, qn_d
     int32_t added;
     if (def)
         QN_TRY(qn_require_item(e, def, 1 << QN_DRAFT_DEF, "a def"));
-    qn_keep_main_outputs(e, def);
+    QN_TRY(qn_keep_main_outputs(e, def));
     QN_TRY(qn_add_to_draft(e, def, kind, name, text, &added));
     QN_TRY(qn_commit(e));
     *id = added;
     return QN_OK;
+}
+
+/* Line by line, so that they get the draft's indentation and line breaks. */
+static qn_status write_statements(qn_edit *e, int32_t scope, const char *text)
+{
+    QN_OWNED qn_outline *given = NULL;
+    QN_TRY(qn_read_outline(e->ctx, "text", text, strlen(text), NULL, &given));
+    for (const qn_statement *s = given->statements; s < given->statements + given->statement_count; s++) {
+        if (s->keyword != QN_NO_KEYWORD)
+            return qn_locate(e->ctx, &given->source, s->text.begin,
+                             qn_refuse_edit(e, "only nodes, aliases and values can be added as text"));
+        const qn_draft_item *item = &given->entries[s->entry].item;
+        if (item->name[0])
+            QN_TRY(qn_check_free_name(e, scope, item->kind, item->name));
+    }
+    const char **lines;
+    int32_t count = 0;
+    QN_SCRATCH(e->ctx, lines, given->line_count);
+    for (const qn_line *line = given->lines; line < given->lines + given->line_count; line++)
+        if (line->begin < line->end)
+            lines[count++] = qn_format(e, "%.*s", line->end - line->begin, given->source.text + line->begin);
+    return count > 0 ? qn_add_lines(e, scope, QN_NO_KEYWORD, lines, count) : QN_OK;
+}
+
+static bool mentions_later_item(const qn_outline *outline, const qn_statement *statement)
+{
+    for (int32_t i = statement->mentions.begin; i < statement->mentions.end; i++) {
+        int32_t target = outline->mentions[i].target;
+        if (target != QN_ABSENT && outline->entries[target].anchor >= statement->text.begin)
+            return true;
+    }
+    return false;
+}
+
+qn_status qn_draft_add_text(qn_context *ctx, qn_graph_draft *draft, int32_t def, const char *text)
+{
+    QN_EDIT(e, ctx, draft);
+    if (def)
+        QN_TRY(qn_require_item(e, def, 1 << QN_DRAFT_DEF, "a def"));
+    QN_TRY(qn_keep_main_outputs(e, def));
+    QN_TRY(write_statements(e, qn_index_of(e->now, qn_entry_now(e, def)), text));
+    QN_TRY(qn_apply(e));
+    const int32_t first = draft->outline->last_id + 1, last = e->now->last_id;
+    for (int32_t id = first; id <= last; id++)
+        qn_entry_now(e, id)->position = qn_entry_now(e, id)->written;
+    for (int32_t id = first; id <= last; id++) {
+        const qn_entry *entry = qn_entry_now(e, id);
+        if (entry->item.name[0])
+            QN_TRY(qn_check_name_is_own(e, entry));
+        if (qn_has_statement(e->now, entry) && mentions_later_item(e->now, &e->now->statements[entry->statement]))
+            QN_TRY(qn_put_in_order(e, id, 0));
+    }
+    return qn_commit(e);
 }

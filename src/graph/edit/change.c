@@ -1,4 +1,4 @@
-/* Changes an item where it stands: its arguments, name, clauses and help. */
+/* Changes an item where it stands: its arguments, clauses and help. */
 #include "graph/edit/edit.h"
 #include "lang/library/channels.h"
 
@@ -70,7 +70,7 @@ qn_status qn_draft_set_expression(qn_context *ctx, qn_graph_draft *draft, int32_
     QN_TRY(find_argument(e, id, argument, &label));
     QN_TRY(qn_trim_expression(e, &text));
     qn_draft_kind kind = qn_entry_now(e, id)->item.kind;
-    qn_keep_main_outputs(e, qn_entry_now(e, id)->item.def);
+    QN_TRY(qn_keep_main_outputs(e, qn_entry_now(e, id)->item.def));
     QN_TRY(write_argument(e, id, argument, label, text));
     QN_TRY(qn_put_in_order(e, id, 0));
     const qn_draft_item *item = &qn_entry_now(e, id)->item;
@@ -95,50 +95,17 @@ static bool reads_channel(const char *at, const char *name)
     return qn_channel_answers(name, asked) != QN_NOT_THE_CHANNEL;
 }
 
-qn_status qn_check_no_channel_reads(qn_edit *e, const qn_entry *entry)
+qn_status qn_check_no_channel_reads(qn_edit *e, const qn_entry *entry, const bool *is_cut)
 {
     const qn_outline *now = e->now;
     const char *text = now->source.text;
     int32_t end = entry->scope == QN_ABSENT ? now->source.size : now->entries[entry->scope].item.end;
     for (int32_t at = entry->item.end; entry->item.kind == QN_DRAFT_PARAM && at < end; at++)
         if (text[at] == 'c' && text[at + 1] == 'h' && (!qn_is_name_character(text[at - 1]) || text[at - 2] == '\\') &&
-            reads_channel(text + at, entry->item.name) && at < qn_line_at(now, at)->comment)
+            reads_channel(text + at, entry->item.name) && at < qn_line_at(now, at)->comment && !(is_cut && is_cut[at]))
             return qn_locate(e->ctx, &now->source, at,
                              qn_fail(e->ctx, QN_ERROR_IN_USE, "'%s' is still read here", entry->item.name));
     return QN_OK;
-}
-
-static qn_status respell_everywhere(qn_edit *e, const qn_entry *entry, const char *name)
-{
-    const qn_outline *now = e->now;
-    QN_TRY(qn_check_no_channel_reads(e, entry));
-    if (entry->item.kind == QN_DRAFT_OUTPUT && qn_declared(now, QN_ABSENT, name) > qn_index_of(now, entry))
-        return qn_refuse_edit(e, "'%s' is already defined; choose another name", name);
-    QN_TRY(qn_respell(e, entry->name_at, entry->item.name, name, entry->item.id));
-    for (int32_t i = 0; i < now->mention_count; i++)
-        if (now->mentions[i].target == qn_index_of(now, entry))
-            QN_TRY(qn_respell(e, now->mentions[i].at, entry->item.name, name, entry->item.id));
-    return QN_OK;
-}
-
-qn_status qn_draft_rename(qn_context *ctx, qn_graph_draft *draft, int32_t id, const char *name)
-{
-    QN_EDIT(e, ctx, draft);
-    QN_TRY(qn_require_item(e, id, UINT32_MAX, ""));
-    const qn_entry *entry = qn_entry_now(e, id);
-    if (strcmp(entry->item.name, name) == 0)
-        return QN_OK;
-    if (entry->item.kind == QN_DRAFT_USE) {
-        QN_TRY(qn_spell_value(e, &(qn_value){QN_STRING, 0, name}, &name));
-        QN_TRY(qn_replace(e, entry->name_at, entry->item.end, name));
-        return qn_commit(e);
-    }
-    if (entry->name_at == QN_ABSENT && entry->item.kind != QN_DRAFT_NODE)
-        return qn_refuse_edit(e, "item %d has no name to change", id);
-    QN_TRY(qn_check_free_name(e, entry->scope, entry->item.kind, name));
-    qn_keep_main_outputs(e, entry->item.def);
-    QN_TRY(entry->name_at == QN_ABSENT ? qn_name_node(e, entry, name) : respell_everywhere(e, entry, name));
-    return qn_commit(e);
 }
 
 qn_status qn_draft_set_clauses(qn_context *ctx, qn_graph_draft *draft, int32_t id, const qn_param *like)

@@ -45,9 +45,7 @@ static void inherit_by_name(qn_outline *outline, const qn_outline *old, bool *ha
 {
     for (int32_t i = 0; i < outline->entry_count; i++) {
         qn_entry *entry = &outline->entries[i];
-        int32_t space = entry->item.kind == QN_DRAFT_DEF      ? QN_SPACE_OF_DEFS
-                        : entry->item.kind == QN_DRAFT_OUTPUT ? QN_SPACE_OF_OUTPUTS
-                                                              : QN_ABSENT;
+        int32_t space = qn_space_of(entry->item.kind, QN_ABSENT);
         if (entry->scope != QN_ABSENT)
             space = qn_declared(old, QN_SPACE_OF_DEFS, outline->entries[entry->scope].item.name);
         if (entry->scope == QN_ABSENT || space != QN_ABSENT)
@@ -89,8 +87,17 @@ qn_status qn_draft_set_text(qn_context *ctx, qn_graph_draft *draft, const char *
     return adopt(ctx, draft, outline);
 }
 
+/* Wipes what the edit has noted in the draft's outline, be that the new one or, after a failure, the old. */
 void qn_end_edit(qn_edit *e)
 {
+    qn_outline *outline = e->draft->outline;
+    for (int32_t i = 0; i < outline->line_count; i++)
+        outline->lines[i].former_count = 0;
+    for (int32_t i = 0; i < outline->entry_count; i++) {
+        outline->entries[i].has_new_gaps = false;
+        outline->entries[i].position = outline->entries[i].written;
+    }
+    qn_release(e->main_outputs);
     qn_release(e->now);
     qn_release(e->splices);
 }
@@ -103,11 +110,31 @@ qn_status qn_require_item(qn_edit *e, int32_t id, uint32_t kinds, const char *wa
     return kinds >> entry->item.kind & 1 ? QN_OK : qn_refuse_edit(e, "item %d is not %s", id, wanted);
 }
 
-void qn_keep_main_outputs(qn_edit *e, int32_t def)
+qn_status qn_require_items(qn_edit *e, const int32_t *ids, int32_t count, uint32_t kinds, const char *wanted)
 {
-    e->main_outputs[0].id = qn_main_output(e->now, 0);
-    e->main_outputs[1].def = def;
-    e->main_outputs[1].id = def ? qn_main_output(e->now, def) : 0;
+    for (int32_t i = 0; i < count; i++)
+        QN_TRY(qn_require_item(e, ids[i], kinds, wanted));
+    return count < 0 ? qn_refuse_edit(e, "the count of items is negative") : QN_OK;
+}
+
+qn_status qn_mark_items(qn_edit *e, const int32_t *ids, int32_t count, bool **is_marked)
+{
+    QN_SCRATCH_ZEROS(e->ctx, *is_marked, e->now->entry_count);
+    for (int32_t i = 0; i < count; i++)
+        (*is_marked)[qn_index_of(e->now, qn_entry_now(e, ids[i]))] = true;
+    return QN_OK;
+}
+
+qn_status qn_keep_main_outputs(qn_edit *e, int32_t def)
+{
+    if (def)
+        QN_TRY(qn_keep_main_outputs(e, 0));
+    for (int32_t i = 0; i < e->main_output_count; i++)
+        if (e->main_outputs[i].def == def)
+            return QN_OK;
+    QN_RESERVE(e->ctx, e->main_outputs, e->main_output_count + 1);
+    e->main_outputs[e->main_output_count++] = (qn_kept_output){def, qn_main_output(e->now, def)};
+    return QN_OK;
 }
 
 /* Without an `out`, the output follows from the order of the statements, which the edit may have changed. */
@@ -127,13 +154,9 @@ static qn_status restore_main_output(qn_edit *e, int32_t def, int32_t id)
 qn_status qn_commit(qn_edit *e)
 {
     QN_TRY(qn_apply(e));
-    for (int32_t i = 0; i < QN_COUNT_OF(e->main_outputs); i++)
+    for (int32_t i = 0; i < e->main_output_count; i++)
         QN_TRY(restore_main_output(e, e->main_outputs[i].def, e->main_outputs[i].id));
     QN_TRY(qn_write_positions(e));
-    for (int32_t i = 0; i < e->now->line_count; i++)
-        e->now->lines[i].former_count = 0;
-    for (int32_t i = 0; i < e->now->entry_count; i++)
-        e->now->entries[i].has_new_gaps = false;
     QN_REPLACE(e->draft->outline, qn_retain(e->now));
     return QN_OK;
 }

@@ -12,16 +12,19 @@ typedef struct qn_splice {
     int32_t new_offset;
 } qn_splice;
 
+typedef struct qn_kept_output {
+    int32_t def, id;
+} qn_kept_output;
+
 typedef struct qn_edit {
     qn_context *ctx;
     qn_graph_draft *draft;
     qn_outline *now;    /* a block. Applying replaces it, so hold ids across that, not pointers. */
     qn_splice *splices; /* a block */
     int32_t splice_count;
-    int32_t last_number; /* of the names made in this step */
-    struct {
-        int32_t def, id;
-    } main_outputs[2]; /* to keep: of the top level, and of the def that the edit is in */
+    int32_t last_number;          /* of the names made in this step */
+    qn_kept_output *main_outputs; /* a block: of the top level, and of the defs that the edit is in */
+    int32_t main_output_count;
 } qn_edit;
 
 /* Starts a public call that edits. */
@@ -31,6 +34,7 @@ typedef struct qn_edit {
     qn_edit *e = &edit_
 
 #define qn_refuse_edit(e, ...) qn_fail((e)->ctx, QN_ERROR_ARGUMENT, __VA_ARGS__)
+#define qn_refuse_taken_name(e, name) qn_refuse_edit(e, "'%s' is already defined; choose another name", name)
 
 /* For "%.*s": what the line at `offset` is indented by. */
 #define QN_INDENT_AT(outline, offset)                                                                        \
@@ -53,9 +57,13 @@ void qn_end_edit(qn_edit *e);
 
 /* Fails unless there is such an item, and of one of `kinds`, which has a bit for each. `wanted` names those. */
 qn_status qn_require_item(qn_edit *e, int32_t id, uint32_t kinds, const char *wanted);
+qn_status qn_require_items(qn_edit *e, const int32_t *ids, int32_t count, uint32_t kinds, const char *wanted);
+
+/* For each entry, whether it has one of the ids. In scratch. */
+qn_status qn_mark_items(qn_edit *e, const int32_t *ids, int32_t count, bool **is_marked);
 
 /* Has qn_commit() keep the main outputs of `def` and of the top level as they now are. */
-void qn_keep_main_outputs(qn_edit *e, int32_t def);
+qn_status qn_keep_main_outputs(qn_edit *e, int32_t def);
 
 /* Applies what is left, writes the positions that have changed, and hands the text to the draft. */
 qn_status qn_commit(qn_edit *e);
@@ -92,8 +100,8 @@ qn_status qn_cut_item(qn_edit *e, qn_range item, bool is_last);
 /* Adds an argument to a call: after all others, or after the inputs. */
 qn_status qn_append_argument(qn_edit *e, const qn_syntax *call, bool is_input, const char *text);
 
-/* Puts it after the last one of its kind, or of a kind that comes earlier in a graph. */
-qn_status qn_add_statement(qn_edit *e, int32_t scope, qn_keyword keyword, const char *text);
+/* Puts the lines after the last statement of their kind, or of a kind that comes earlier in a graph. */
+qn_status qn_add_lines(qn_edit *e, int32_t scope, qn_keyword keyword, const char *const *lines, int32_t count);
 
 /* order.c */
 
@@ -106,8 +114,12 @@ qn_status qn_put_in_order(qn_edit *e, int32_t id, int32_t also);
 const char *qn_fresh_name(qn_edit *e, const char *op);
 const char *qn_gap_name(qn_edit *e);
 
-/* Gives a node a statement of its own, if it has none, and a name. */
-qn_status qn_name_node(qn_edit *e, const qn_entry *node, const char *name);
+/* Gives each unnamed node that has one in `names`, which is by entry, that name and a statement of its own. Applies. */
+qn_status qn_name_nodes(qn_edit *e, const char *const *names);
+
+/* Puts a fresh name in `names` if the entry, which may be null, is a node that has none. */
+qn_status qn_offer_name(qn_edit *e, const qn_entry *entry, const char **names);
+
 qn_status qn_connect(qn_edit *e, int32_t id, int32_t input, int32_t source);
 
 /* Drops the gaps that nodes with `has_new_gaps` do not need. Applies. */
@@ -117,12 +129,18 @@ qn_status qn_close_gaps(qn_edit *e);
 
 qn_status qn_check_spelling(qn_edit *e, const char *name);
 qn_status qn_check_free_name(qn_edit *e, int32_t scope, qn_draft_kind kind, const char *name);
+
+/* For a name just written: fails if an item before this one has it. */
+qn_status qn_check_name_is_own(qn_edit *e, const qn_entry *entry);
+
 qn_status qn_add_to_draft(qn_edit *e, int32_t def, qn_draft_kind kind, const char *name, const char *text, int32_t *id);
 
 /* change.c */
 
 qn_status qn_write_help(qn_edit *e, const qn_entry *entry, const char *help);
-qn_status qn_check_no_channel_reads(qn_edit *e, const qn_entry *entry);
+
+/* `is_cut`, which may be null, tells for each byte whether to ignore it. */
+qn_status qn_check_no_channel_reads(qn_edit *e, const qn_entry *entry, const bool *is_cut);
 
 /* print.c. Each gives text in scratch. */
 

@@ -74,7 +74,7 @@ qn_status qn_append_argument(qn_edit *e, const qn_syntax *call, bool is_input, c
     return qn_insert(e, qn_token_after(e->now, call->at + (int32_t)strlen(call->name)) + 1, text);
 }
 
-qn_status qn_add_statement(qn_edit *e, int32_t scope, qn_keyword keyword, const char *text)
+qn_status qn_add_lines(qn_edit *e, int32_t scope, qn_keyword keyword, const char *const *lines, int32_t count)
 {
     static const int32_t ranks[] = {
         [QN_KEYWORD_QUOIN] = 0, [QN_KEYWORD_USE] = 1, [QN_KEYWORD_PARAM] = 2, [QN_KEYWORD_INPUT] = 3,
@@ -87,20 +87,30 @@ qn_status qn_add_statement(qn_edit *e, int32_t scope, qn_keyword keyword, const 
         first = !first && statement->scope == scope ? statement : first;
         before = statement->scope == scope && ranks[statement->keyword] <= ranks[keyword] ? statement : before;
     }
-    if (!text)
-        return QN_ERROR_MEMORY;
+    const char *prefix = "", *suffix = "";
+    int32_t at = now->source.size;
+    bool shares_line = false;
     if (before) {
         qn_range range = {0, before->text.end + (int32_t)strspn(now->source.text + before->text.end, ";")};
-        bool shares_line = qn_with_comment(now, range).end != qn_line_at(now, range.end)->end;
-        return qn_insert(e, shares_line ? before->text.end : qn_with_comment(now, range).end,
-                         qn_format(e, "%s%.*s%s", line_break, QN_INDENT_AT(now, before->text.begin), text));
+        shares_line = qn_with_comment(now, range).end != qn_line_at(now, range.end)->end;
+        at = shares_line ? before->text.end : qn_with_comment(now, range).end;
+        prefix = qn_format(e, "%s%.*s", line_break, QN_INDENT_AT(now, before->text.begin));
+    } else if (first) {
+        at = first->text.begin;
+        suffix = qn_format(e, "%s%.*s", line_break, QN_INDENT_AT(now, at));
+    } else if (scope != QN_ABSENT) {
+        at = qn_with_comment(now, (qn_range){0, now->entries[scope].help_at}).end;
+        shares_line = at != qn_line_at(now, at)->end;
+        prefix = qn_format(e, "%s    ", line_break);
+    } else {
+        QN_TRY(qn_insert(e, at, now->lines[now->line_count - 1].begin == at ? "" : line_break));
+        suffix = line_break;
     }
-    if (first)
-        return qn_insert(e, first->text.begin,
-                         qn_format(e, "%s%s%.*s", text, line_break, QN_INDENT_AT(now, first->text.begin)));
-    if (scope != QN_ABSENT)
-        return qn_insert(e, qn_with_comment(now, (qn_range){0, now->entries[scope].help_at}).end,
-                         qn_format(e, "%s    %s", line_break, text));
-    bool ends_line = now->lines[now->line_count - 1].begin == now->source.size;
-    return qn_insert(e, now->source.size, qn_format(e, "%s%s%s", ends_line ? "" : line_break, text, line_break));
+    for (int32_t i = 0; i < count; i++) {
+        QN_TRY(qn_insert(e, at, prefix));
+        QN_TRY(qn_insert(e, at, lines[i]));
+        QN_TRY(qn_insert(e, at, suffix));
+    }
+    /* A comment would swallow the rest of the line. */
+    return shares_line && strchr(lines[count - 1], '#') ? qn_insert(e, at, line_break) : QN_OK;
 }

@@ -144,6 +144,12 @@ static inline int32_t qn_index_of(const qn_outline *outline, const qn_entry *ent
     return entry ? (int32_t)(entry - outline->entries) : QN_ABSENT;
 }
 
+/* Where the name of such an item must be the only one. */
+static inline int32_t qn_space_of(qn_draft_kind kind, int32_t scope)
+{
+    return kind == QN_DRAFT_DEF ? QN_SPACE_OF_DEFS : kind == QN_DRAFT_OUTPUT ? QN_SPACE_OF_OUTPUTS : scope;
+}
+
 static inline bool qn_gives_geometry(const qn_entry *entry)
 {
     return entry->item.kind <= QN_DRAFT_ALIAS;

@@ -59,16 +59,20 @@ qn_status qn_write_positions(qn_edit *e)
     return qn_apply(e);
 }
 
-qn_status qn_draft_move(qn_context *ctx, qn_graph_draft *draft, int32_t id, float x, float y)
+qn_status qn_draft_move_many(qn_context *ctx, qn_graph_draft *draft, const int32_t *ids, int32_t count,
+                             const float *positions)
 {
     QN_EDIT(e, ctx, draft);
-    QN_TRY(qn_require_item(e, id, (2 << QN_DRAFT_OUTPUT) - 1, "a node, an input or an output"));
-    if (!isfinite(x) || !isfinite(y))
-        return qn_refuse_edit(e, "a position must be finite");
-    qn_entry *entry = qn_entry_now(e, id);
-    entry->position = (qn_position){x, y, true};
-    qn_status status = qn_commit(e);
-    if (status != QN_OK)
-        entry->position = entry->written;
-    return status;
+    QN_TRY(qn_require_items(e, ids, count, (2 << QN_DRAFT_OUTPUT) - 1, "a node, an input or an output"));
+    for (int32_t i = 0; i < count; i++, positions += 2) {
+        if (!isfinite(positions[0]) || !isfinite(positions[1]))
+            return qn_refuse_edit(e, "a position must be finite");
+        qn_entry_now(e, ids[i])->position = (qn_position){positions[0], positions[1], true};
+    }
+    return qn_commit(e);
+}
+
+qn_status qn_draft_move(qn_context *ctx, qn_graph_draft *draft, int32_t id, float x, float y)
+{
+    return qn_draft_move_many(ctx, draft, &id, 1, (float[]){x, y});
 }

@@ -22,28 +22,60 @@ const char *qn_gap_name(qn_edit *e)
     return name;
 }
 
-qn_status qn_name_node(qn_edit *e, const qn_entry *node, const char *name)
+/* A node that has moved out, and leaves its name in its place. */
+typedef struct vacancy {
+    qn_range text;
+    const char *name;
+} vacancy;
+
+/* Nodes come after those that are written inside them, so the vacancies in this one are the last of the list. */
+static qn_status name_node(qn_edit *e, const qn_entry *node, const char *name, vacancy *vacancies, int32_t *count)
 {
     const qn_outline *now = e->now;
     int32_t to = now->statements[node->statement].text.begin;
-    if (!name)
-        return QN_ERROR_MEMORY;
     QN_TRY(qn_insert(e, to, qn_format(e, "%s = ", name)));
     if (qn_has_statement(now, node))
         return QN_OK;
-    qn_range text = qn_with_comment(now, qn_range_of(node->outer));
-    QN_TRY(qn_move_text(e, to, text));
-    QN_TRY(qn_insert(e, to, qn_format(e, "%s%.*s", now->line_break, QN_INDENT_AT(now, to))));
-    return qn_replace(e, text.begin, text.end, qn_format(e, "%s", name));
+    const qn_range text = qn_with_comment(now, qn_range_of(node->outer));
+    int32_t first = *count, at = text.begin;
+    while (first > 0 && vacancies[first - 1].text.begin >= text.begin)
+        first--;
+    for (const vacancy *inner = vacancies + first; inner < vacancies + *count; at = inner++->text.end) {
+        QN_TRY(qn_move_text(e, to, (qn_range){at, inner->text.begin}));
+        QN_TRY(qn_insert(e, to, inner->name));
+    }
+    QN_TRY(qn_move_text(e, to, (qn_range){at, text.end}));
+    vacancies[first] = (vacancy){text, name};
+    *count = first + 1;
+    return qn_insert(e, to, qn_format(e, "%s%.*s", now->line_break, QN_INDENT_AT(now, to)));
+}
+
+qn_status qn_name_nodes(qn_edit *e, const char *const *names)
+{
+    vacancy *vacancies;
+    int32_t count = 0;
+    QN_SCRATCH(e->ctx, vacancies, e->now->entry_count);
+    for (int32_t i = 0; i < e->now->entry_count; i++)
+        if (names[i])
+            QN_TRY(name_node(e, &e->now->entries[i], names[i], vacancies, &count));
+    for (int32_t i = 0; i < count; i++)
+        QN_TRY(qn_replace(e, vacancies[i].text.begin, vacancies[i].text.end, vacancies[i].name));
+    return qn_apply(e);
+}
+
+qn_status qn_offer_name(qn_edit *e, const qn_entry *entry, const char **names)
+{
+    if (entry && entry->item.kind == QN_DRAFT_NODE && !entry->item.name[0] && !names[qn_index_of(e->now, entry)])
+        QN_TRY_ALLOC(names[qn_index_of(e->now, entry)], qn_fresh_name(e, entry->item.op));
+    return QN_OK;
 }
 
 static qn_status ensure_name(qn_edit *e, int32_t id)
 {
-    const qn_entry *node = qn_entry_now(e, id);
-    if (!node || node->item.name[0] || node->item.kind != QN_DRAFT_NODE)
-        return QN_OK;
-    QN_TRY(qn_name_node(e, node, qn_fresh_name(e, node->item.op)));
-    return qn_apply(e);
+    const char **names;
+    QN_SCRATCH_ZEROS(e->ctx, names, e->now->entry_count);
+    QN_TRY(qn_offer_name(e, qn_entry_now(e, id), names));
+    return qn_name_nodes(e, names);
 }
 
 static qn_status close_gaps_of(qn_edit *e, const qn_entry *node)
@@ -131,16 +163,13 @@ qn_status qn_draft_connect(qn_context *ctx, qn_graph_draft *draft, int32_t id, i
         return qn_refuse_edit(e, "what is inside a def can feed nothing outside it");
     if (from && from->kind != QN_DRAFT_NODE && !from->name[0])
         return qn_refuse_edit(e, "item %d has no name to be read by; connect its input instead", source);
-    qn_keep_main_outputs(e, reader->def);
+    QN_TRY(qn_keep_main_outputs(e, reader->def));
     QN_TRY(qn_connect(e, id, input, source));
     return qn_commit(e);
 }
 
-static qn_status wrap(qn_edit *e, int32_t id)
+static qn_status wrap(qn_edit *e, const qn_entry *node)
 {
-    const qn_entry *node = qn_entry_now(e, id);
-    QN_TRY(ensure_name(e, node->item.input_count > 0 ? node->item.inputs[0] : 0));
-    node = qn_entry_now(e, id);
     const qn_syntax *input = qn_input_tree(node, 0);
     if (input && input->kind != QN_S_NAME)
         return qn_refuse_edit(e, "the first input of '%s' is not geometry", node->item.op);
@@ -148,21 +177,43 @@ static qn_status wrap(qn_edit *e, int32_t id)
     return qn_insert(e, node->tree->end, ", index: false)");
 }
 
-static qn_status unwrap(qn_edit *e, int32_t id)
+static qn_status unwrap(qn_edit *e, qn_entry *node)
 {
-    const qn_entry *node = qn_entry_now(e, id);
+    node->has_new_gaps = true;
     QN_TRY(qn_cut(e, (qn_range){node->outer->begin, node->tree->begin}, ""));
-    QN_TRY(qn_cut(e, (qn_range){node->tree->end, node->outer->end}, ""));
-    QN_TRY(qn_apply(e));
-    qn_entry_now(e, id)->has_new_gaps = true;
-    return qn_close_gaps(e);
+    return qn_cut(e, (qn_range){node->tree->end, node->outer->end}, "");
+}
+
+static qn_status name_first_inputs(qn_edit *e, const int32_t *ids, int32_t count)
+{
+    const char **names;
+    QN_SCRATCH_ZEROS(e->ctx, names, e->now->entry_count);
+    for (int32_t i = 0; i < count; i++) {
+        const qn_draft_item *node = &qn_entry_now(e, ids[i])->item;
+        QN_TRY(qn_offer_name(e, node->input_count > 0 ? qn_entry_now(e, node->inputs[0]) : NULL, names));
+    }
+    return qn_name_nodes(e, names);
+}
+
+qn_status qn_draft_bypass_many(qn_context *ctx, qn_graph_draft *draft, const int32_t *ids, int32_t count,
+                               int32_t is_bypassed)
+{
+    QN_EDIT(e, ctx, draft);
+    bool *is_chosen;
+    QN_TRY(qn_require_items(e, ids, count, 1 << QN_DRAFT_NODE, "a node"));
+    if (is_bypassed)
+        QN_TRY(name_first_inputs(e, ids, count));
+    QN_TRY(qn_mark_items(e, ids, count, &is_chosen));
+    for (int32_t i = 0; i < e->now->entry_count; i++) {
+        qn_entry *node = &e->now->entries[i];
+        if (is_chosen[i] && !node->item.is_bypassed != !is_bypassed)
+            QN_TRY(is_bypassed ? wrap(e, node) : unwrap(e, node));
+    }
+    QN_TRY(qn_close_gaps(e));
+    return qn_commit(e);
 }
 
 qn_status qn_draft_bypass(qn_context *ctx, qn_graph_draft *draft, int32_t id, int32_t is_bypassed)
 {
-    QN_EDIT(e, ctx, draft);
-    QN_TRY(qn_require_item(e, id, 1 << QN_DRAFT_NODE, "a node"));
-    if (!qn_entry_now(e, id)->item.is_bypassed != !is_bypassed)
-        QN_TRY(is_bypassed ? wrap(e, id) : unwrap(e, id));
-    return qn_commit(e);
+    return qn_draft_bypass_many(ctx, draft, &id, 1, is_bypassed);
 }

@@ -1360,13 +1360,22 @@ namespace Quoin.Interop
         public static extern Status qn_draft_add(qn_context* ctx, qn_graph_draft* draft, int def, DraftKind kind, byte* name, byte* text, int* id);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status qn_draft_add_text(qn_context* ctx, qn_graph_draft* draft, int def, byte* text);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_draft_remove(qn_context* ctx, qn_graph_draft* draft, int id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status qn_draft_remove_many(qn_context* ctx, qn_graph_draft* draft, int* ids, int count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_draft_connect(qn_context* ctx, qn_graph_draft* draft, int id, int input, int source);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_draft_bypass(qn_context* ctx, qn_graph_draft* draft, int id, int isBypassed);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status qn_draft_bypass_many(qn_context* ctx, qn_graph_draft* draft, int* ids, int count, int isBypassed);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_draft_set_value(qn_context* ctx, qn_graph_draft* draft, int id, byte* argument, qn_value* value);
@@ -1378,7 +1387,13 @@ namespace Quoin.Interop
         public static extern Status qn_draft_rename(qn_context* ctx, qn_graph_draft* draft, int id, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status qn_draft_rename_many(qn_context* ctx, qn_graph_draft* draft, int* ids, int count, byte** names);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_draft_move(qn_context* ctx, qn_graph_draft* draft, int id, float x, float y);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status qn_draft_move_many(qn_context* ctx, qn_graph_draft* draft, int* ids, int count, float* positions);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status qn_draft_set_clauses(qn_context* ctx, qn_graph_draft* draft, int id, qn_param* like);

@@ -92,10 +92,7 @@ test("nodes are bypassed, shown, copied, deleted and moved", async ({ editor, pa
   await expect(editor.field("Graph text")).toContainText("# Rounder.");
 });
 
-test("a copy keeps its unnamed input, and a graph that is cut and pasted keeps its result", async ({
-  editor,
-  page,
-}) => {
+test("a copy keeps its unnamed input, and a graph that is cut and pasted keeps its result", async ({ editor }) => {
   await editor.start("box() | subdivide(levels: npoints(box()) - 7)");
   await editor.select("subdivide");
   await editor.press("Control+c");
@@ -118,7 +115,9 @@ test("a copy keeps its unnamed input, and a graph that is cut and pasted keeps i
   await editor.canvas.hover();
   await editor.press("Control+a");
   await editor.press("Control+x");
-  await expect(page.getByRole("status")).toContainText("text view");
+  await editor.expectPrims(0);
+  await editor.press("Control+v");
+  await editor.expectPrims(6);
 });
 
 test("a def is gone into, and its nodes can be shown", async ({ editor }) => {

@@ -75,6 +75,11 @@ function readItem(heap: Heap, at: Pointer): Item {
   };
 }
 
+function putIds(heap: Heap, ids: number | readonly number[]): [Pointer, number] {
+  const list = [ids].flat();
+  return [heap.putInts(list), list.length];
+}
+
 /** The text of a graph, which must parse but need not load. An edit changes only the text that it must. */
 export class Draft extends Owned {
   readonly #runtime: Runtime;
@@ -137,9 +142,14 @@ export class Draft extends Owned {
     );
   }
 
-  /** What read the item reads its first input instead. */
-  remove(id: number): void {
-    this.#edit(this.#runtime.c.qn_draft_remove, () => [id]);
+  /** Adds statements that define nodes, aliases and values. Their names must be free. */
+  addText(text: string, def = 0): void {
+    this.#edit(this.#runtime.c.qn_draft_add_text, (heap) => [def, heap.putText(text)]);
+  }
+
+  /** What read an item reads its nearest first input that stays. Many items cost no more than one. */
+  remove(ids: number | readonly number[]): void {
+    this.#edit(this.#runtime.c.qn_draft_remove_many, (heap) => putIds(heap, ids));
   }
 
   /** A `source` of 0 disconnects the input. */
@@ -147,8 +157,8 @@ export class Draft extends Owned {
     this.#edit(this.#runtime.c.qn_draft_connect, () => [id, input, source]);
   }
 
-  bypass(id: number, isBypassed = true): void {
-    this.#edit(this.#runtime.c.qn_draft_bypass, () => [id, Number(isBypassed)]);
+  bypass(ids: number | readonly number[], isBypassed = true): void {
+    this.#edit(this.#runtime.c.qn_draft_bypass_many, (heap) => [...putIds(heap, ids), Number(isBypassed)]);
   }
 
   /** `undefined` clears the argument. */
@@ -165,8 +175,22 @@ export class Draft extends Owned {
     this.#edit(this.#runtime.c.qn_draft_rename, (heap) => [id, heap.putText(name)]);
   }
 
+  renameMany(names: ReadonlyMap<number, string>): void {
+    this.#edit(this.#runtime.c.qn_draft_rename_many, (heap) => [
+      ...putIds(heap, [...names.keys()]),
+      heap.putInts(Array.from(names.values(), (name) => heap.putText(name))),
+    ]);
+  }
+
   move(id: number, [x, y]: Vector2): void {
     this.#edit(this.#runtime.c.qn_draft_move, () => [id, x, y]);
+  }
+
+  moveMany(positions: ReadonlyMap<number, Vector2>): void {
+    this.#edit(this.#runtime.c.qn_draft_move_many, (heap) => [
+      ...putIds(heap, [...positions.keys()]),
+      heap.putFloats([...positions.values()].flat()),
+    ]);
   }
 
   /** Gives a param its range, menu and role, and takes away those that are left out. */

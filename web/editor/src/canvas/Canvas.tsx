@@ -9,7 +9,7 @@ import {
 } from "@xyflow/react";
 import { ReactFlow, SelectionMode, useReactFlow, type Viewport } from "@xyflow/react";
 import { type JSX, type KeyboardEvent, type RefObject, useEffect, useMemo, useRef, useState } from "react";
-import { copyText, MOST_COPIED, pasteText, TOO_MANY } from "../model/clipboard";
+import { copyText, pasteText } from "../model/clipboard";
 import type { Editor } from "../model/editor";
 import { addDef, addEnd, addNode, canvasItems, place, removeItems, tidy, toggleBypass } from "../model/edits";
 import { extentOf, NODE_HEIGHT, NODE_WIDTH, type Positions, positionsOf } from "../model/layout";
@@ -168,7 +168,6 @@ export function Canvas(): JSX.Element {
       if (!element.current?.contains(document.activeElement) || isTyping(event)) return;
       event.preventDefault();
       if (event.type === "paste") pasteText(editor, event.clipboardData?.getData("text/plain") ?? "", here());
-      else if (selection.length > MOST_COPIED) editor.notify(TOO_MANY);
       else {
         if (selection.length) event.clipboardData?.setData("text/plain", copyText(editor, selection));
         if (event.type === "cut") remove();

@@ -1,13 +1,9 @@
 // The clipboard holds graph text, so nodes also paste to and from any text editor.
 import { type Draft, type Item, QuoinError, type Vector2 } from "@quoin/geometry";
 import type { Editor } from "./editor";
-import { canvasItems, freeName, place } from "./edits";
+import { canvasItems, namer, place } from "./edits";
 import { extentOf, freePlace, type Positions, positionsOf } from "./layout";
 import { givesGeometry, sourceOf } from "./state";
-
-/** Each node, wire and argument is an edit, and each edit reads the whole text again. */
-export const MOST_COPIED = 300;
-export const TOO_MANY = `Copy and paste more than ${MOST_COPIED} nodes in the text view.`;
 
 /** Leaves out those that are written inside an argument, which come along with its text. */
 function withoutNested(nodes: Item[]): Item[] {
@@ -24,10 +20,9 @@ function resultOf(draft: Draft, def: number): number {
   return sourceOf({ items }, draft.mainOutput(def))?.id ?? 0;
 }
 
-/** A draft that is filled from empty keeps its first node as its result, by writing an `out` for it. */
+/** For a graph or def that has just been filled from empty. */
 function setResult(draft: Draft, def: number, id: number | undefined): void {
-  const main = draft.get(draft.mainOutput(def));
-  if (id && main?.kind === "output") draft.connect(main.id, 0, id);
+  if (id) draft.connect(draft.add("output", { def }), 0, id);
 }
 
 /** Text can only refer to what has a name. */
@@ -38,7 +33,8 @@ function nameFeeders(editor: Editor, ids: ReadonlySet<number>): void {
   const unnamed = feeders.filter(({ id, name }) => !name && !ids.has(id));
   if (unnamed.length)
     editor.edit((draft) => {
-      for (const { id, op } of unnamed) draft.rename(id, freeName(draft, def, op));
+      const fresh = namer(draft, def);
+      draft.renameMany(new Map(unnamed.map(({ id, op }) => [id, fresh(op)])));
     });
 }
 
@@ -47,32 +43,38 @@ export function copyText(editor: Editor, selection: readonly number[]): string {
   const ids = new Set(selection);
   nameFeeders(editor, ids);
   const { state } = editor;
-  const clip = editor.quoin.createDraft();
+  const nodes = withoutNested(canvasItems(state).filter((item) => item.kind === "node" && ids.has(item.id)));
+  const feeders = nodes.flatMap((node) => node.inputs.flatMap((id) => state.items.get(id) ?? []));
+  const outside = feeders.filter(({ id, name, kind }) => name && !(kind === "node" && ids.has(id)));
+  const names = new Map(outside.map(({ id, name }) => [id, name]));
+  const clip = editor.quoin.createDraft(Array.from(new Set(names.values()), (name) => `input ${name}\n`).join(""));
   try {
-    const nodes = withoutNested(canvasItems(state).filter((item) => item.kind === "node" && ids.has(item.id)));
-    const copies = new Map<number, number>();
-    for (const { id, name, kind } of nodes.flatMap((node) => node.inputs.flatMap((id) => state.items.get(id) ?? [])))
-      if (name && !(kind === "node" && ids.has(id)) && !copies.has(id)) copies.set(id, clip.add("input", { name }));
-    copyNodes(nodes, clip, 0, copies);
-    const result = resultOf(editor.draft, state.def);
-    setResult(clip, 0, copies.get(ids.has(result) ? result : (nodes.at(-1)?.id ?? 0)));
+    const copies = copyNodes(nodes, clip, 0, names);
+    const result = copies.get(resultOf(editor.draft, state.def));
+    if (result !== clip.mainOutput()) setResult(clip, 0, result);
     const positions = positionsOf(canvasItems(state));
-    for (const { id } of nodes) clip.move(copies.get(id) ?? 0, positions.get(id) ?? [0, 0]);
+    clip.moveMany(new Map(Array.from(copies, ([id, copy]) => [copy, positions.get(id) ?? [0, 0]])));
     return clip.text;
   } finally {
     clip.dispose();
   }
 }
 
-/** `copies` gives the ids in `to` of their inputs, and gains theirs. */
-function copyNodes(nodes: Item[], to: Draft, def: number, copies: Map<number, number>): void {
-  for (const node of nodes) {
-    const id = to.add("node", { name: node.name, text: node.op, def });
-    copies.set(node.id, id);
-    for (const [i, input] of node.inputs.entries()) if (copies.get(input)) to.connect(id, i, copies.get(input) ?? 0);
-    for (const { name, expression } of node.arguments) to.setExpression(id, name, expression);
-    if (node.isBypassed) to.bypass(id);
-  }
+/** `outside` gives the names in `to` of what else feeds the nodes. Returns the id of each one's copy. */
+function copyNodes(nodes: Item[], to: Draft, def: number, outside: Map<number, string>): Map<number, number> {
+  const taken = new Set(nodes.map(({ name }) => name));
+  const fresh = namer(to, def, (name) => taken.has(name));
+  const own = new Map(nodes.map(({ id, name, op }) => [id, name || fresh(op)]));
+  const statements = nodes.map((node) => {
+    const inputs = node.inputs.map((id) => own.get(id) ?? outside.get(id) ?? "_");
+    while (inputs.at(-1) === "_") inputs.pop();
+    const settings = node.arguments.map(({ name, expression }) => `${name}: ${expression}`);
+    return `${own.get(node.id) ?? ""} = ${node.op}(${[...inputs, ...settings].join(", ")})`;
+  });
+  to.addText(statements.join("\n"), def);
+  const copies = new Map(Array.from(own, ([id, name]) => [id, to.find(name, def)]));
+  to.bypass(nodes.filter((node) => node.isBypassed).map(({ id }) => copies.get(id) ?? 0));
+  return copies;
 }
 
 /** Adds the nodes of any graph text, with the top left one at `wish` or beside what is there. */
@@ -84,22 +86,17 @@ export function pasteText(editor: Editor, text: string, wish: Vector2): void {
     const clip = editor.quoin.createDraft(text);
     try {
       const isNode = (item: Item) => item.kind === "node" && !item.def;
-      const given = clip.items.filter(isNode);
-      if (given.length > MOST_COPIED) throw new QuoinError("argument", TOO_MANY);
-      for (const { id, name } of given)
-        if (name && draft.find(name, def))
-          clip.rename(
-            id,
-            freeName(draft, def, name, (name) => clip.find(name) !== 0),
-          );
+      const clashing = clip.items.filter((item) => isNode(item) && item.name && draft.find(item.name, def));
+      const fresh = namer(draft, def, (name) => clip.find(name) !== 0);
+      clip.renameMany(new Map(clashing.map(({ id, name }) => [id, fresh(name)])));
       const { items } = clip;
       if (items.some((item) => !givesGeometry(item)))
         throw new QuoinError("argument", "This has params, values or defs. Paste it in the text view.");
-      const copies = new Map(items.filter((item) => !isNode(item)).map(({ id, name }) => [id, draft.find(name, def)]));
+      const outside = items.filter((item) => !isNode(item) && item.name && draft.find(item.name, def));
       const nodes = withoutNested(items.filter(isNode));
       const wasEmpty = !draft.mainOutput(def);
-      copyNodes(nodes, draft, def, copies);
-      if (wasEmpty) setResult(draft, def, copies.get(resultOf(clip, 0)));
+      const copies = copyNodes(nodes, draft, def, new Map(outside.map(({ id, name }) => [id, name])));
+      if (wasEmpty && nodes.length > 1) setResult(draft, def, copies.get(resultOf(clip, 0)));
       const positions = positionsOf(nodes);
       const { left, top } = extentOf(positions);
       const moves: Positions = new Map(

@@ -5,29 +5,36 @@ import type { Editor } from "./editor";
 import { arrange, freePlace, type Positions, positionsOf, ROW } from "./layout";
 import { givesGeometry, itemsIn, sourceOf, type State } from "./state";
 
-/** Each position written reads the whole text again, so a larger graph gets only those that were moved. */
-const MOST_PINNED = 300;
-
 export function canvasItems(state: Pick<State, "items" | "def">): Item[] {
   return itemsIn(state, state.def).filter(givesGeometry);
 }
 
-export function freeName(draft: Draft, def: number, stem: string, isTaken?: (name: string) => boolean): string {
-  for (let number = 1; ; number++) {
-    const name = stem.replace(/\d+$/, "") + String(number);
-    if (!draft.find(name, def) && !isTaken?.(name)) return name;
-  }
+/** Gives names that the draft lacks, and none twice. */
+export function namer(draft: Draft, def: number, isTaken?: (name: string) => boolean): (like: string) => string {
+  const lastNumbers = new Map<string, number>();
+  return (like) => {
+    const stem = like.replace(/\d+$/, "");
+    for (let number = (lastNumbers.get(stem) ?? 0) + 1; ; number++) {
+      const name = stem + String(number);
+      lastNumbers.set(stem, number);
+      if (!draft.find(name, def) && !isTaken?.(name)) return name;
+    }
+  };
+}
+
+export function freeName(draft: Draft, def: number, like: string): string {
+  return namer(draft, def)(like);
 }
 
 /** Writes `moves`, and pins the other nodes where they show, so that they stay there. */
 export function place(draft: Draft, state: State, moves: Positions): void {
-  const items = canvasItems(state);
-  const pins: Positions = items.length <= MOST_PINNED ? positionsOf(items) : new Map<number, Vector2>();
-  for (const [id, [x, y]] of new Map([...pins, ...moves])) {
+  const written: Positions = new Map();
+  for (const [id, [x, y]] of new Map([...positionsOf(canvasItems(state)), ...moves])) {
     const item = draft.get(id);
     if (item && item.kind !== "alias" && (moves.has(id) || !item.position))
-      draft.move(id, [Math.round(x) || 0, Math.round(y) || 0]);
+      written.set(id, [Math.round(x) || 0, Math.round(y) || 0]);
   }
+  draft.moveMany(written);
 }
 
 function placeNear(draft: Draft, state: State, id: number, wish: Vector2): void {
@@ -119,22 +126,20 @@ export function addDef(editor: Editor): void {
   });
 }
 
-/** Readers go first, so that none is left needing what has gone. */
 export function removeItems(editor: Editor, ids: readonly number[], wires: readonly [number, number][] = []): void {
   editor.edit((draft) => {
     for (const [id, input] of wires.toSorted((a, b) => b[1] - a[1])) draft.connect(id, input, 0);
-    for (const { id } of draft.items.toReversed()) if (ids.includes(id) && draft.get(id)) draft.remove(id);
+    draft.remove(ids.filter((id) => draft.get(id)));
     const isLoose = (item: Item) => item.kind === "output" && !item.inputs[0] && !wires.some(([id]) => id === item.id);
-    for (const { id } of draft.items.filter(isLoose)) draft.remove(id);
+    draft.remove(draft.items.filter(isLoose).map(({ id }) => id));
   });
 }
 
 export function toggleBypass(editor: Editor, ids: readonly number[]): void {
   const nodes = ids.flatMap((id) => editor.state.items.get(id) ?? []).filter((item) => item.kind === "node");
   const isBypassed = !nodes.every((node) => node.isBypassed);
-  editor.edit((draft) => {
-    for (const { id } of nodes) draft.bypass(id, isBypassed);
-  });
+  const nodeIds = nodes.map(({ id }) => id);
+  editor.edit((draft) => draft.bypass(nodeIds, isBypassed));
 }
 
 /** Paint is part of the graph: a `color` node lists the faces, and each other colour starts another. */

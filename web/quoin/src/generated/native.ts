@@ -377,13 +377,18 @@ export interface Library {
   qn_draft_find_place(draft: Pointer, line: number, column: number): number;
   qn_draft_main_output(draft: Pointer, def: number): number;
   qn_draft_add(ctx: Pointer, draft: Pointer, def: number, kind: number, name: Pointer, text: Pointer, id: Pointer): number;
+  qn_draft_add_text(ctx: Pointer, draft: Pointer, def: number, text: Pointer): number;
   qn_draft_remove(ctx: Pointer, draft: Pointer, id: number): number;
+  qn_draft_remove_many(ctx: Pointer, draft: Pointer, ids: Pointer, count: number): number;
   qn_draft_connect(ctx: Pointer, draft: Pointer, id: number, input: number, source: number): number;
   qn_draft_bypass(ctx: Pointer, draft: Pointer, id: number, is_bypassed: number): number;
+  qn_draft_bypass_many(ctx: Pointer, draft: Pointer, ids: Pointer, count: number, is_bypassed: number): number;
   qn_draft_set_value(ctx: Pointer, draft: Pointer, id: number, argument: Pointer, value: Pointer): number;
   qn_draft_set_expression(ctx: Pointer, draft: Pointer, id: number, argument: Pointer, text: Pointer): number;
   qn_draft_rename(ctx: Pointer, draft: Pointer, id: number, name: Pointer): number;
+  qn_draft_rename_many(ctx: Pointer, draft: Pointer, ids: Pointer, count: number, names: Pointer): number;
   qn_draft_move(ctx: Pointer, draft: Pointer, id: number, x: number, y: number): number;
+  qn_draft_move_many(ctx: Pointer, draft: Pointer, ids: Pointer, count: number, positions: Pointer): number;
   qn_draft_set_clauses(ctx: Pointer, draft: Pointer, id: number, like: Pointer): number;
   qn_draft_set_help(ctx: Pointer, draft: Pointer, id: number, help: Pointer): number;
   qn_read_file(ctx: Pointer, path: Pointer, geo: Pointer): number;
