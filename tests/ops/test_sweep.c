@@ -11,17 +11,22 @@
     "rod = polygon(points: {{0, 0, 0}, {0, 0, 3}}, closed: false)\n"                               \
     "tile = grid(rows: 1, columns: 1)\nout "
 
+static const qn_snapshot *on_each_face(qn_context *ctx, const char *graph, const char *code)
+{
+    char text[2048];
+    (void)snprintf(text, sizeof text, "%s | wrangle(over: \"prim\", code: \"%s\")", graph, code);
+    return cook(ctx, text);
+}
+
 /* The signed area that the faces cover in the texture. */
 static double uv_area_of(qn_context *ctx, const char *graph)
 {
-    char text[2048];
-    (void)snprintf(text, sizeof text,
-                   "%s | wrangle(over: \"prim\", code: \"\"\"int vs[] = primvertices(0, @primnum); for (int i = 0; i < "
-                   "len(vs); i++) {"
-                   "vector a = vertex(0, 'uv', vs[i]), b = vertex(0, 'uv', vs[(i + 1) %% len(vs)]); f@covered += "
-                   "cross(a, b).z / 2; }\"\"\")",
-                   graph);
-    const qn_snapshot *geo = cook(ctx, text);
+    const qn_snapshot *geo =
+        on_each_face(ctx, graph,
+                     "int vs[] = primvertices(0, @primnum); for (int i = 0; i < "
+                     "len(vs); i++) {"
+                     "vector a = vertex(0, 'uv', vs[i]), b = vertex(0, 'uv', vs[(i + 1) % len(vs)]); f@covered += "
+                     "cross(a, b).z / 2; }");
     const float *covered = values_of(geo, QN_PRIM, "covered", QN_FLOAT);
     double sum = 0;
     for (int32_t prim = 0; prim < qn_snapshot_count(geo, QN_PRIM); prim++)
@@ -105,16 +110,15 @@ static void repeats_and_reversals_are_survived(void **state)
 /* Seen from above, and in the texture. A quad may be concave, but one of its diagonals must cut it well. */
 static int32_t turned_faces_of(qn_context *ctx, const char *graph)
 {
-    char text[2048];
-    (void)snprintf(text, sizeof text,
-                   "%s | wrangle(over: \"prim\", code: \"\"\"int vs[] = primvertices(0, @primnum); vector p[], t[];"
-                   "for (int i = 0; i < 5; i++) { int v = vs[i %% len(vs)];"
-                   "push(p, vector(point(0, 'P', vertexpoint(0, v)))); push(t, vector(vertex(0, 'uv', v))); }"
-                   "int cuts = 0; for (int i = 0; i < 2; i++) cuts += cross(p[i + 1] - p[i], p[i + 2] - p[i]).y > -1e-5"
-                   "&& cross(p[i + 2] - p[i], p[i + 3] - p[i]).y > -1e-5;"
-                   "@group_turned = !cuts || cross(t[2] - t[0], t[3] - t[1]).z < -1e-5;\"\"\")",
-                   graph);
-    return members_of(cook(ctx, text), QN_PRIM, "turned");
+    const qn_snapshot *geo = on_each_face(
+        ctx, graph,
+        "int vs[] = primvertices(0, @primnum); vector p[], t[];"
+        "for (int i = 0; i < 5; i++) { int v = vs[i % len(vs)];"
+        "push(p, vector(point(0, 'P', vertexpoint(0, v)))); push(t, vector(vertex(0, 'uv', v))); }"
+        "int cuts = 0; for (int i = 0; i < 2; i++) cuts += cross(p[i + 1] - p[i], p[i + 2] - p[i]).y > -1e-5"
+        "&& cross(p[i + 2] - p[i], p[i + 3] - p[i]).y > -1e-5;"
+        "@group_turned = !cuts || cross(t[2] - t[0], t[3] - t[1]).z < -1e-5;");
+    return members_of(geo, QN_PRIM, "turned");
 }
 
 static void a_tight_turn_is_gathered_where_its_inner_side_crosses_itself(void **state)

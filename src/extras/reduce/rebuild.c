@@ -228,8 +228,7 @@ qn_status qn_rebuild_reduced(qn_context *ctx, const qn_surface *surface, const u
                                   .makes_uvs = job.charts != NULL};
     QN_OWNED qn_snapshot *made = NULL;
     QN_TRY(qn_emit_geometry(ctx, &emission, &made));
-    if (uvs)
-        QN_TRY(qn_untangle_uvs(ctx, surface, reduced, made));
+    QN_TRY(qn_untangle_uvs(ctx, surface, reduced, made));
     if (rank > QN_SHADING_SEAMS)
         QN_TRY(keep_facets(ctx, &job, reduced->count, made));
     QN_TRY(refresh_normals(ctx, reduced->count, made));

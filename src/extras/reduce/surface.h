@@ -141,8 +141,7 @@ typedef struct qn_reduced_points {
 /* Copies points where more than two triangles share an edge. The arrays are scratch of the caller's scope. */
 qn_status qn_unpinch(qn_context *ctx, const qn_surface *surface, const qn_reduced *reduced, qn_reduced_points *result);
 
-/* Moves the UVs of the new triangles, which are the last primitives of `geo`, where they have turned over. The
- * surface must have UVs. */
+/* Moves the UVs of the new triangles, which are the last primitives of `geo`, where they have turned over. */
 qn_status qn_untangle_uvs(qn_context *ctx, const qn_surface *surface, const qn_reduced *reduced, qn_snapshot *geo);
 
 /* The node of each new corner and the rings of those, in scratch of the caller's scope. */

@@ -118,6 +118,8 @@ qn_status qn_untangle_uvs(qn_context *ctx, const qn_surface *surface, const qn_r
                    .topology = geo->topology,
                    .uvs = qn_lookup_attrib(geo, "uv"),
                    .first_vertex = geo->topology->vertex_count - 3 * count};
+    if (!u.old_uvs)
+        return QN_OK;
     while (first < count && !is_folded(&u, first))
         first++;
     if (first == count)
