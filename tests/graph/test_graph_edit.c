@@ -298,6 +298,8 @@ static void a_bulk_edit_changes_all_or_none(void **state)
     assert_false(get(named("a")).has_position);
     REFUSED(QN_ERROR_ARGUMENT, "negative", bypass_many, NULL, -1, true);
     EDIT(remove_many, NULL, 0);
+    EDIT(add_text, 0, "");
+    assert_text("a = box()\nb = grid()\n");
 }
 
 static void statements_are_added_as_text(void **state)

@@ -130,7 +130,8 @@ static qn_status write_statements(qn_edit *e, int32_t scope, const char *text)
 {
     QN_OWNED qn_outline *given = NULL;
     QN_TRY(qn_read_outline(e->ctx, "text", text, strlen(text), NULL, &given));
-    for (const qn_statement *s = given->statements; s < given->statements + given->statement_count; s++) {
+    for (int32_t i = 0; i < given->statement_count; i++) {
+        const qn_statement *s = &given->statements[i];
         if (s->keyword != QN_NO_KEYWORD)
             return qn_locate(e->ctx, &given->source, s->text.begin,
                              qn_refuse_edit(e, "only nodes, aliases and values can be added as text"));

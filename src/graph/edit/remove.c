@@ -60,7 +60,8 @@ static qn_status pass_on_main_outputs(const removal *r)
     for (int32_t i = 0; i < now->entry_count; i++)
         if (r->goes[i] && qn_gives_geometry(&now->entries[i]) && !is_in_def_that_goes(r, &now->entries[i]))
             QN_TRY(qn_keep_main_outputs(e, now->entries[i].item.def));
-    for (qn_kept_output *kept = e->main_outputs; kept < e->main_outputs + e->main_output_count; kept++) {
+    for (int32_t i = 0; i < e->main_output_count; i++) {
+        qn_kept_output *kept = &e->main_outputs[i];
         const qn_entry *main = qn_entry_now(e, kept->id);
         if (main && r->goes[qn_index_of(now, main)])
             kept->id = main->item.kind == QN_DRAFT_OUTPUT ? 0 : qn_id_of(now, r->heirs[qn_index_of(now, main)]);
@@ -177,7 +178,8 @@ static qn_status cut_items(removal *r)
 static qn_status redirect_readers(const removal *r)
 {
     qn_outline *now = r->e->now;
-    for (const qn_mention *mention = now->mentions; mention < now->mentions + now->mention_count; mention++) {
+    for (int32_t i = 0; i < now->mention_count; i++) {
+        const qn_mention *mention = &now->mentions[i];
         int32_t target = mention->target, heir = heir_of(r, target);
         if (heir == target || r->is_cut[mention->at] || !qn_gives_geometry(&now->entries[target]) ||
             (heir == QN_ABSENT && mention->reader == QN_ABSENT))

@@ -36,10 +36,12 @@ qn_status qn_draft_rename_many(qn_context *ctx, qn_graph_draft *draft, const int
         new_names[qn_index_of(old, entry)] = names[i];
         QN_TRY(start_renaming(e, entry, names[i]));
     }
-    for (const qn_mention *mention = old->mentions; mention < old->mentions + old->mention_count; mention++)
+    for (int32_t i = 0; i < old->mention_count; i++) {
+        const qn_mention *mention = &old->mentions[i];
         if (mention->target != QN_ABSENT && new_names[mention->target])
             QN_TRY(
                 qn_respell(e, mention->at, mention->name, new_names[mention->target], qn_id_of(old, mention->target)));
+    }
     QN_TRY(qn_apply(e));
 
     const char **first_names;
