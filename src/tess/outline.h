@@ -36,6 +36,10 @@ typedef struct qn_bridged {
 /* Makes one face of a counter-clockwise outline and its clockwise holes, in 2D, whatever their geometry. */
 qn_status qn_bridge_loops(qn_context *ctx, const qn_contours *loops, qn_bridged *face);
 
+/* The way that the spokes from a ring's first point turn, if they all turn one way and by under half a circle. Else 0.
+ */
+int32_t qn_turn_of_fan(const qn_point2 *ring, int32_t count);
+
 /* The first of some edges, ascending by their start, that leaves `point`. */
 static inline int32_t qn_first_edge_from(const qn_edge *edges, int32_t count, int32_t point)
 {

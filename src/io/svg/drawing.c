@@ -7,6 +7,16 @@ void qn_svg_release(qn_svg_drawing *drawing)
     qn_release(drawing->points);
 }
 
+qn_box qn_svg_box_of(const qn_svg_drawing *drawing, qn_range points)
+{
+    qn_point2 low = drawing->points[points.begin], high = low;
+    for (const qn_point2 *p = drawing->points + points.begin; p < drawing->points + points.end; p++) {
+        low = (qn_point2){QN_MIN(low.x, p->x), QN_MIN(low.y, p->y)};
+        high = (qn_point2){QN_MAX(high.x, p->x), QN_MAX(high.y, p->y)};
+    }
+    return (qn_box){{low.x, low.y, 0}, {high.x, high.y, 0}};
+}
+
 qn_status qn_svg_reserve_points(qn_context *ctx, qn_svg_drawing *drawing, int32_t extra)
 {
     QN_TRY(qn_check_count(ctx, (double)drawing->point_count + extra, "points"));

@@ -3,7 +3,7 @@
 
 #include "base/predicates.h"
 #include "io/words.h"
-#include "quoin/bvh.h"
+#include "quoin/spatial.h"
 
 typedef struct qn_svg_ink {
     qn_vec3 color;  /* in sRGB, which is where SVG blends */
@@ -54,6 +54,9 @@ static inline qn_range qn_svg_points_of(const qn_svg_drawing *drawing, qn_range 
                       qn_svg_run_start(drawing, qn_svg_first_run(drawing, shapes.end))};
 }
 
+/* Of at least one point. */
+qn_box qn_svg_box_of(const qn_svg_drawing *drawing, qn_range points);
+
 /* Points are added in reserved room, then ended as a run, and runs are ended as a shape. A run of under two points is
  * dropped, and so is a shape with no runs. */
 qn_status qn_svg_reserve_points(qn_context *ctx, qn_svg_drawing *drawing, int32_t extra);
@@ -84,12 +87,3 @@ qn_status qn_svg_add_visible(qn_context *ctx, const qn_svg_stack *stack, qn_svg_
 
 /* Cuts the polylines from `first` on down to what can be seen of them, among the fills of a stack. */
 qn_status qn_svg_cut_polylines(qn_context *ctx, const qn_svg_stack *stack, qn_svg_drawing *polylines, int32_t first);
-
-/* Primitive i is fill i, by the non-zero rule. */
-qn_status qn_svg_build_tree(qn_context *ctx, const qn_svg_drawing *drawing, qn_bvh **tree);
-
-/* From the plane itself every hit is equally near, so they come in the order of the fills. */
-static inline qn_ray qn_svg_ray_at(double x, double y)
-{
-    return (qn_ray){.origin = {(float)x, (float)y, 0}, .direction = {0, 0, -1}};
-}

@@ -1,7 +1,7 @@
 /* What can be seen of some polylines. They are parted wherever they cross the edges of some faces that do not overlap,
  * and each piece looks up the face that it lies on. */
 #include "base/sort.h"
-#include "io/svg/drawing.h"
+#include "io/svg/regions.h"
 #include "tess/plane.h"
 
 #define ROUNDING 0x1p-21 /* of the coordinates */
@@ -20,7 +20,8 @@ typedef struct cutting {
     qn_context *ctx;
     const qn_svg_drawing *faces, *lines;
     bool is_stencil; /* or else a face hides the polylines that are below its level */
-    qn_bvh *face_tree;
+    qn_svg_locator locator;
+    qn_found near;      /* has room for all of the locator's pieces */
     qn_lists *meetings; /* of a line's edge and a face's, each by the number of its first point */
     int32_t next_meeting;
     int32_t *face_edges; /* see list_edges() */
@@ -30,7 +31,7 @@ typedef struct cutting {
 
 static void release_cutting(cutting *c)
 {
-    qn_release(c->face_tree);
+    qn_svg_release_locator(&c->locator);
     qn_release(c->meetings);
     qn_release(c->pieces);
 }
@@ -67,11 +68,12 @@ static qn_status find_meetings(cutting *c)
 
 static int32_t shown_at(const cutting *c, const qn_svg_shape *line, qn_xy p)
 {
-    const qn_ray ray = qn_svg_ray_at(p.x, p.y);
-    qn_hit hit;
-    if (qn_bvh_raycast(c->face_tree, &ray, &hit) != QN_OK || hit.prim < 0)
+    const qn_box place = qn_svg_box_at(p.x, p.y);
+    qn_found near = c->near;
+    if (qn_bvh_overlap_box(c->locator.tree, &place, &near) != QN_OK ||
+        qn_svg_fills_at(&c->locator, &place, near.items, near.count, near.items) == 0)
         return c->is_stencil ? 0 : UINT8_MAX;
-    const qn_svg_shape *face = &c->faces->shapes[hit.prim];
+    const qn_svg_shape *face = &c->locator.pieces.shapes[near.items[0]];
     return c->is_stencil ? qn_svg_brightness(face->ink) : face->level > line->level ? 0 : UINT8_MAX;
 }
 
@@ -197,7 +199,9 @@ static qn_status cut(qn_context *ctx, const qn_svg_stack *fills, bool is_stencil
         QN_TRY(qn_svg_copy_shape(ctx, &lines, polylines, i));
     qn_svg_truncate(polylines, first);
     QN_TRY(qn_svg_add_visible(ctx, fills, &faces));
-    QN_TRY(qn_svg_build_tree(ctx, &faces, &c.face_tree));
+    QN_TRY(qn_svg_build_locator(ctx, &faces, &c.locator));
+    c.near.capacity = c.locator.pieces.run_count;
+    QN_SCRATCH(ctx, c.near.items, c.near.capacity);
     QN_TRY(find_meetings(&c));
     for (const qn_svg_shape *line = lines.shapes; line < lines.shapes + lines.count; line++) {
         for (int32_t run = line->runs.begin; run < line->runs.end; run++) {

@@ -8,17 +8,9 @@ enum { SAMPLES = 16, CROWDED_SAMPLES = 4, CROWD = 16 };
 
 enum { PARTS = 6 };
 
-typedef struct bounds {
-    qn_point2 low, high;
-} bounds;
-
-static bounds bounds_of(const qn_svg_drawing *drawing, int32_t shape)
+static qn_box bounds_of(const qn_svg_drawing *drawing, int32_t shape)
 {
-    qn_range points = qn_svg_points_of(drawing, (qn_range){shape, shape + 1});
-    bounds b = {drawing->points[points.begin], drawing->points[points.begin]};
-    for (const qn_point2 *p = drawing->points + points.begin; p < drawing->points + points.end; p++)
-        b = (bounds){{QN_MIN(b.low.x, p->x), QN_MIN(b.low.y, p->y)}, {QN_MAX(b.high.x, p->x), QN_MAX(b.high.y, p->y)}};
-    return b;
+    return qn_svg_box_of(drawing, qn_svg_points_of(drawing, (qn_range){shape, shape + 1}));
 }
 
 static bool is_crowded(const qn_svg_drawing *drawing, qn_range shapes)
@@ -26,14 +18,14 @@ static bool is_crowded(const qn_svg_drawing *drawing, qn_range shapes)
     int32_t count = shapes.end - shapes.begin, met[SAMPLES] = {0}, crowded = 0;
     if (count <= CROWD)
         return false;
-    bounds samples[SAMPLES];
+    qn_box samples[SAMPLES];
     for (int32_t k = 0; k < SAMPLES; k++)
         samples[k] = bounds_of(drawing, shapes.begin + (int32_t)(qn_mix64((uint64_t)k + 1) % (uint64_t)count));
     for (int32_t i = shapes.begin; i < shapes.end && crowded < CROWDED_SAMPLES; i++) {
-        bounds b = bounds_of(drawing, i);
+        qn_box b = bounds_of(drawing, i);
         for (int32_t k = 0; k < SAMPLES; k++)
-            if (b.low.x < samples[k].high.x && b.high.x > samples[k].low.x && b.low.y < samples[k].high.y &&
-                b.high.y > samples[k].low.y)
+            if (b.min[0] < samples[k].max[0] && b.max[0] > samples[k].min[0] && b.min[1] < samples[k].max[1] &&
+                b.max[1] > samples[k].min[1])
                 crowded += ++met[k] == CROWD;
     }
     return crowded >= CROWDED_SAMPLES;
