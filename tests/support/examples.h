@@ -11,7 +11,7 @@ void for_each_op_example(qn_context *ctx, example_visitor *visit);
 /* The graphs in examples/ and its gallery. */
 void for_each_example_file(example_visitor *visit);
 
-/* The files that the operators' examples read. */
+/* The files that the operators' examples read, and drawing.svg. */
 qn_files example_files(void);
 
 /* A name for each format that can be both written and read, up to a null. */
