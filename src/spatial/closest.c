@@ -5,7 +5,7 @@
 #include "spatial/scout.h"
 
 enum { QUERIES_PER_CHUNK = QN_MOST_SCOUTS, QUERIES_AHEAD = 4, FEWEST_SCOUTED_ITEMS = 1 << 17 };
-enum { QUERIES_PER_SAMPLE = 128, MOST_SAMPLES = 64, USUAL_STEPS = 28, STEPS_TO_FIT_NODE = 24 };
+enum { QUERIES_PER_SAMPLE = 128, MOST_SAMPLES = 64 };
 
 qn_status qn_bvh_closest(const qn_bvh *bvh, const float point[3], float max_distance, qn_hit *hit)
 {
@@ -70,8 +70,8 @@ static double likely_steps(const closest_job *job, const qn_node_discs *discs)
 static qn_status try_discs(qn_context *ctx, closest_job *job)
 {
     const qn_bvh *bvh = job->bvh;
-    double steps = qn_bvh_can_have_discs(bvh) ? likely_steps(job, NULL) : 0;
-    if (steps <= (double)USUAL_STEPS * job->count + (double)STEPS_TO_FIT_NODE * bvh->hierarchy->node_count)
+    double steps = likely_steps(job, NULL);
+    if (!qn_discs_may_pay(bvh, qn_needless_steps(steps, job->count)))
         return QN_OK;
     qn_node_discs *discs;
     QN_SCRATCH(ctx, discs, bvh->hierarchy->node_count);

@@ -1,7 +1,7 @@
 /* Tighter bounds for the closest place. A box round a slanted patch is as thick as it is wide, so from afar hundreds of
  * boxes seem nearer than the surface. A thick disc that lies along the patch does not.
  *
- * Rays have no use for them, so only a batch of queries that gains by them makes them. */
+ * Rays have no use for them, so they are made only for queries that prove costly. */
 #pragma once
 
 #include "spatial/bvh.h"
@@ -13,13 +13,21 @@ typedef struct qn_node_discs {
     qn_f8 radius;
 } qn_node_discs;
 
-/* Whether it holds triangles, and fitting would not overflow. */
-static inline bool qn_bvh_can_have_discs(const qn_bvh *bvh)
+/* Of the nodes and leaves that some queries visited, about how many discs could have spared them. */
+static inline double qn_needless_steps(double steps, int32_t queries)
 {
+    return steps - 28.0 * queries;
+}
+
+/* Never for a tree of boxes, or one so vast that fitting would overflow. */
+static inline bool qn_discs_may_pay(const qn_bvh *bvh, double needless_steps)
+{
+    enum { STEPS_TO_FIT_NODE = 24 };
     float furthest = 0;
     for (int32_t axis = 0; axis < 3; axis++)
         furthest = QN_MAX(furthest, QN_MAX(bvh->bounds.max[axis], -bvh->bounds.min[axis]));
-    return !bvh->holds_boxes && furthest < 0x1p50F;
+    return !bvh->holds_boxes && furthest < 0x1p50F &&
+           needless_steps > (double)STEPS_TO_FIT_NODE * bvh->hierarchy->node_count;
 }
 
 /* Writes one for each node. */

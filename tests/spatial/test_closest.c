@@ -269,6 +269,18 @@ static void a_batch_from_afar_equals_single_queries(void **state)
     }
 }
 
+static void a_wrangle_from_afar_finds_what_a_batch_does(void **state)
+{
+    enum { COUNT = 40 * 40 };
+    const qn_snapshot *geo = cook(*state, "grid(size: 0.5, rows: 39, columns: 39) | transform(rotate: 20) | wrangle("
+                                          "sphere(rows: 50, columns: 100), code: \"f@gap = xyzdist(1, @P);\")");
+    const qn_bvh *bvh = cooked_tree(*state, "sphere(rows: 50, columns: 100)");
+    assert_ok(*state, qn_bvh_closest_many(*state, bvh, values_of(geo, QN_POINT, "P", QN_FLOAT3), COUNT, 0, answers));
+    const float *gaps = values_of(geo, QN_POINT, "gap", QN_FLOAT);
+    for (int32_t i = 0; i < COUNT; i++)
+        assert_near(gaps[i], answers[i].distance, 0);
+}
+
 static void a_pile_of_faces_in_one_place_is_one_face(void **state)
 {
     const qn_bvh *bvh =
@@ -318,6 +330,7 @@ int main(void)
         TEST(the_tree_equals_brute_force),
         TEST(a_batch_equals_single_queries_on_a_tree_of_another_shape),
         TEST(a_batch_from_afar_equals_single_queries),
+        TEST(a_wrangle_from_afar_finds_what_a_batch_does),
         TEST(a_pile_of_faces_in_one_place_is_one_face),
         TEST(answers_have_the_same_bits_everywhere),
         TEST(a_warm_batch_allocates_nothing),

@@ -1,4 +1,5 @@
 /* The natives that search primitives. */
+#include "lang/library/attribs.h"
 #include "lang/library/spatial/patches.h"
 #include "lang/library/spatial/targets.h"
 #include "spatial/closest.h"
@@ -94,6 +95,43 @@ QN_NATIVE(surface_locate)
     return qn_serve_targets(m, call, locate_hits);
 }
 
+/* A block: what one machine has lost for want of a tree's discs, and once that has paid for them, the discs. */
+typedef struct account {
+    qn_bvh *bvh; /* a reference, so that no other tree gets its address */
+    double needless_steps;
+    qn_node_discs *discs;
+} account;
+
+static void finalize_account(void *block)
+{
+    const account *a = block;
+    qn_release(a->bvh);
+    qn_release(a->discs);
+}
+
+static uint64_t account_key(const qn_machine *m, const qn_bvh *bvh)
+{
+    return qn_cache_key("discs", qn_mix64((uintptr_t)m) ^ (uintptr_t)bvh);
+}
+
+static qn_status charge_account(qn_machine *m, const qn_bvh *bvh, double needless_steps)
+{
+    account *a = qn_cache_find(m, account_key(m, bvh));
+    QN_OWNED account *opened = NULL;
+    if (!a) {
+        QN_TRY_ALLOC(opened, qn_alloc_object(m->ctx, sizeof *opened, finalize_account));
+        opened->bvh = qn_retain(bvh);
+        QN_TRY(qn_cache_add(m, account_key(m, bvh), a = opened));
+    }
+    if (!qn_discs_may_pay(bvh, a->needless_steps += needless_steps))
+        return QN_OK;
+    QN_OWNED qn_node_discs *discs = NULL;
+    QN_NEW(m->ctx, discs, bvh->hierarchy->node_count);
+    QN_TRY(QN_PICK(bvh->simd, qn_bvh_fit_discs)(m->ctx, bvh, discs));
+    a->discs = QN_TAKE(discs);
+    return QN_OK;
+}
+
 static qn_status find_closest(qn_machine *m, qn_call *call, const qn_target *target, qn_party party)
 {
     const qn_bvh *bvh = target->bvh;
@@ -102,7 +140,8 @@ static qn_status find_closest(qn_machine *m, qn_call *call, const qn_target *tar
         places[i] = qn_get_vector(call, ORIGIN, party.lanes[i]);
     if (bvh && party.count > 0)
         QN_PICK(bvh->simd, qn_bvh_scout)(bvh, places, party.count);
-    qn_closest_series series = {bvh, .left_out = target->left_out};
+    const account *a = qn_cache_find(m, account_key(m, bvh));
+    qn_closest_series series = {bvh, .left_out = target->left_out, .discs = a ? a->discs : NULL};
     for (int32_t i = 0; i < party.count; i++) {
         float reach = qn_floats(call, REACH)[party.lanes[i]];
         qn_hit hit = miss;
@@ -115,7 +154,8 @@ static qn_status find_closest(qn_machine *m, qn_call *call, const qn_target *tar
         give_hit(call, target, party.lanes[i], &hit);
         QN_TRY(qn_poll(m));
     }
-    return QN_OK;
+    double needless = qn_needless_steps((double)series.steps, party.count);
+    return needless > 0 && !series.discs ? charge_account(m, bvh, needless) : QN_OK;
 }
 
 QN_NATIVE(surface_closest)
