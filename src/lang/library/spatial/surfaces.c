@@ -155,7 +155,7 @@ static qn_status find_closest(qn_machine *m, qn_call *call, const qn_target *tar
         QN_TRY(qn_poll(m));
     }
     double needless = qn_needless_steps((double)series.steps, party.count);
-    return needless > 0 && !series.discs ? charge_account(m, bvh, needless) : QN_OK;
+    return bvh && needless > 0 && !series.discs ? charge_account(m, bvh, needless) : QN_OK;
 }
 
 QN_NATIVE(surface_closest)
