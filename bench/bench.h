@@ -70,8 +70,7 @@ BENCH_CASES(DECLARE_CASE)
 void must(qn_context *ctx, qn_status status);
 void *must_allocate(size_t count, size_t size);
 
-/* The time for which this thread has run. */
-double processor_ns(void);
+double now_ms(void);
 
 /* The best milliseconds of up to 30 runs of `work`. `prepare` comes before each, is not timed and may be null; it is
  * where a case drops its last result and any cached data. */

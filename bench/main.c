@@ -1,9 +1,7 @@
 /* quoin-bench [--threads N] [--shuffle] [CASE...]
- * quoin-bench --sweep [OPERATOR...] [PATH...]
- * quoin-bench --wide [WORD...] */
+ * quoin-bench [--threads N] --list-jobs | --run-jobs, for sweep/sweep.py */
 #include "bench.h"
-#include "sweep.h"
-#include "wide.h"
+#include "sweep/sweep.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,18 +33,11 @@ void *must_allocate(size_t count, size_t size)
     return memory;
 }
 
-static double now_ms(void)
+double now_ms(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-double processor_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
 double best_ms(qn_context *ctx, void (*prepare)(void *user), void (*work)(void *user), void *user)
@@ -104,24 +95,25 @@ static int find_case(const char *name)
     for (int i = 0; i < CASE_COUNT; i++)
         if (strcmp(name, cases[i].name) == 0)
             return i;
-    (void)fprintf(stderr, "usage: quoin-bench [--threads N] [--shuffle] [CASE...] | --sweep [OPERATOR...] [PATH...] | "
-                          "--wide [WORD...] | --list\n");
+    (void)fprintf(stderr, "usage: quoin-bench [--threads N] [--shuffle] [CASE...] | --list\n");
     list_cases(stderr);
     exit(2);
+}
+
+static int run_in_context(const qn_context_def *def, void (*run)(qn_context *ctx))
+{
+    qn_context *ctx;
+    if (qn_context_create(def, &ctx) != QN_OK)
+        return 2;
+    run(ctx);
+    qn_context_destroy(ctx);
+    return 0;
 }
 
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--list") == 0) {
         list_cases(stdout);
-        return 0;
-    }
-    if (argc >= 2 && strcmp(argv[1], "--sweep") == 0) {
-        sweep(argv + 2);
-        return 0;
-    }
-    if (argc >= 2 && strcmp(argv[1], "--wide") == 0) {
-        sweep_wide(argv + 2);
         return 0;
     }
     const char *simd = getenv("QUOIN_SIMD");
@@ -133,17 +125,16 @@ int main(int argc, char **argv)
             def.threads = (int32_t)strtol(argv[++i], NULL, 10);
         else if (strcmp(argv[i], "--shuffle") == 0)
             shuffle_inputs = true;
+        else if (strcmp(argv[i], "--list-jobs") == 0)
+            return run_in_context(&def, list_jobs);
+        else if (strcmp(argv[i], "--run-jobs") == 0)
+            return run_in_context(&def, run_jobs);
         else
             any_chosen = chosen[find_case(argv[i])] = true;
     }
-    for (int i = 0; i < CASE_COUNT; i++) {
-        qn_context *ctx;
-        if (any_chosen && !chosen[i])
-            continue;
-        if (qn_context_create(&def, &ctx) != QN_OK)
-            return 2;
-        cases[i].run(ctx);
-        qn_context_destroy(ctx);
-    }
-    return 0;
+    int status = 0;
+    for (int i = 0; i < CASE_COUNT && !status; i++)
+        if (chosen[i] || !any_chosen)
+            status = run_in_context(&def, cases[i].run);
+    return status;
 }

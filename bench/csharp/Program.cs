@@ -12,10 +12,20 @@ namespace Quoin.Bench
             "grid(rows: 1000, columns: 1000, size: 10, uv: false)\n" +
             "| wrangle(code: \"@P.y = noise(@P) * ch('height');\")";
 
+        public static readonly Channel[] Channels = { new("P", 3), new("N", 3), new("Cd", 3), new("uv", 2) };
+
         static void Main(string[] arguments)
         {
+            if (arguments[0] == "jobs")
+                Job.RunAll();
+            else
+                TimeCase(arguments[0]);
+        }
+
+        static void TimeCase(string name)
+        {
             using Context context = Context.Create(threads: 2);
-            Func<int> work = arguments[0] == "binding_paint" ? Painting(context) : Cooking(context);
+            Func<int> work = name == "binding_paint" ? Painting(context) : Cooking(context);
             double best = double.MaxValue;
             int count = 0;
             for (int run = 0; run < Runs; run++)
@@ -25,8 +35,8 @@ namespace Quoin.Bench
                 best = Math.Min(best, watch.Elapsed.TotalMilliseconds);
             }
             string runtime = Type.GetType("Mono.Runtime") == null ? ".NET" : "Mono";
-            double ms = arguments[0] == "binding_paint" ? best / Frames : best;
-            Console.WriteLine(FormattableString.Invariant($"{arguments[0]}\t{runtime}\t2\t{ms:F6}\tcount={count}"));
+            double ms = name == "binding_paint" ? best / Frames : best;
+            Console.WriteLine(FormattableString.Invariant($"{name}\t{runtime}\t2\t{ms:F6}\tcount={count}"));
         }
 
         static Func<int> Painting(Context context)
@@ -34,8 +44,7 @@ namespace Quoin.Bench
             Snapshot geo = context.Sphere();
             Detail detail = geo.Thaw();
             Attrib<Float3> color = detail.AddAttrib<Float3>(Domain.Prim, "Cd");
-            Channel[] channels = { new("P", 3), new("N", 3), new("Cd", 3), new("uv", 2) };
-            Baker baker = Baker.Create(context, channels);
+            Baker baker = Baker.Create(context, Channels);
             byte[] vertices = new byte[1 << 17], indices = new byte[1 << 17];
             bool isBaked = false;
             return () =>

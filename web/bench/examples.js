@@ -1,9 +1,9 @@
 // Times what bench/examples.c does, and prints the same rows.
 import { readdirSync, readFileSync } from "node:fs";
 import { loadQuoin } from "@quoin/geometry";
+import { CHANNELS } from "./channels.js";
 
 const GALLERY = new URL("../../examples/gallery/", import.meta.url);
-const CHANNELS = Object.entries({ P: 3, N: 3, Cd: 3, uv: 2 }).map(([attrib, components]) => ({ attrib, components }));
 const RUNS = 30;
 
 const quoin = await loadQuoin();

@@ -1,34 +1,14 @@
-/* What the sweep runs. An operator that is not listed runs as in its example, with `solid` for its first input. */
+/* A job or more for each operator. One that is not listed runs as in its example. */
 #include "sweep.h"
 
-/* Each has about n * n elements. */
-const char sweep_prelude[] =
-    "param n = 10\n"
-    "param shuffles = 0\n"
-    "param has_file = 0\n"
-    "input file\n"
-    "def mixed(geo) {\n"
-    "    out switch(geo, geo | sort(by: \"random\") | sort(domain: \"prim\", by: \"random\"), index: shuffles)\n"
-    "}\n"
-    "solid = switch(torus(rows: n, columns: n), file | match_size(size: 2.5) | uv_project(), index: has_file) | "
-    "mixed()\n"
-    "sheet = grid(size: 2, rows: n, columns: n) | mixed()\n"
-    "ball = icosphere(radius: 1.1, level: 1)\n"
-    "cloud = solid | scatter(count: n * n)\n"
-    "def spread(part, each: 1) {\n"
-    "    out part | copy_to_points(grid(size: 3 * n, rows: max(1, n / each), columns: max(1, n / each)), align: "
-    "false)\n"
-    "        | mixed()\n"
-    "}\n"
-    "zigzag = line(segments: 8) | wrangle(code: \"@P.x = 0.3 + @ptnum % 2 * 0.2;\")\n"
-    "curves = zigzag | spread(each: 3)\n"
-    "coil = line(segments: n * n) | wrangle(code: \"@P = set(3 + sin(@ptnum), @ptnum * 0.2, cos(@ptnum));\") | "
-    "mixed()\n"
-    "plots = polygon(points: {{0, 0, 0}, {0, 0, 2}, {1, 0, 2}, {1, 0, 1}, {2, 0, 1}, {2, 0, 0}}) | spread(each: 3)\n"
-    "coast = circle(segments: n * n / 4) | wrangle(code: \"@P *= 1 + 0.2 * noise(@P * 9);\") | mixed()\n"
-    "boxes = box() | spread(each: 3)\n";
+#include <string.h>
 
-const sweep_case sweep_cases[] = {
+#define PICTURE GALLERY_FOLDER "/../../docs/images/demo.png"
+
+static const struct {
+    const char *op, *variant;
+    const char *graph; /* null if other jobs cover it */
+} cases[] = {
     {"box", "", "box(divisions: 1 + n * 2 / 5)"},
     {"sphere", "", "sphere(rows: n, columns: n)"},
     {"grid", "", "grid(rows: n, columns: n)"},
@@ -73,7 +53,7 @@ const sweep_case sweep_cases[] = {
     {"mirror", "", "solid | delete(group: \"@P.x<0\") | mirror()"},
     {"connectivity", "", "solid | connectivity()"},
     {"connectivity", "pieces", "boxes | connectivity()"},
-    {"sample_image", "", "solid | sample_image(image(path: \"" GALLERY_FOLDER "/../../docs/images/demo.png\"))"},
+    {"sample_image", "", "solid | sample_image(image(path: \"" PICTURE "\"))"},
     {"fill_holes", "", "boxes | delete(group: \"@N.y>0.9\") | fill_holes()"},
     {"fill_holes", "coast", "coast | extrude(distance: 1) | delete(group: \"extrude_front\") | fill_holes()"},
     {"dissolve", "curved", "solid | triangulate() | dissolve()"},
@@ -89,5 +69,26 @@ const sweep_case sweep_cases[] = {
      "box(size: 3) | fracture(grid(rows: n / 10, columns: n / 10)\n"
      "    | wrangle(code: \"@P = normalize(vector(rand(@ptnum)) - 0.5);\"))"},
     {"boolean", "", "solid | boolean(ball, op: \"subtract\")"},
-    {0},
+    {"image", "", "image(path: \"" PICTURE "\")"},
+    {"read", "", NULL},
+    {"text", "", "text(text: sprintf(\"%0*d\", n * n / 50, 8))"},
+    {"foreach", "",
+     "def lift(piece) { out piece | peak(distance: 0.1) }\nboxes | connectivity() | foreach(body: lift, by: \"class\")"},
 };
+
+void list_operators(qn_context *ctx)
+{
+    const qn_op *op;
+    for (int32_t index = 0; (op = qn_graph_op_at(ctx, index)); index++) {
+        bool is_listed = false;
+        for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+            if (strcmp(cases[i].op, op->name) != 0)
+                continue;
+            is_listed = true;
+            if (cases[i].graph)
+                list_cook(ctx, op->name, cases[i].variant, cases[i].graph, false);
+        }
+        if (!is_listed)
+            list_cook(ctx, op->name, "", op->example, op->max_inputs > 0);
+    }
+}

@@ -1,5 +1,5 @@
 /* A snippet or more for each topic of built-ins, per point. The time includes the trees and adjacency that it needs. */
-#include "wide.h"
+#include "sweep.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,20 +59,6 @@ static const snippet snippets[] = {
 };
 enum { SNIPPET_COUNT = sizeof snippets / sizeof *snippets };
 
-static int32_t run_snippet(wide_run *run, const void *code)
-{
-    qn_context *ctx = run->ctx;
-    qn_snapshot *other = fresh_copy(ctx, run->geo);
-    must(ctx, qn_run_wrangle(ctx, &other, NULL, 0,
-                             &(qn_wrangle_params){.code = "i@id = @ptnum; i@group_upper = @P.y > 0;"}));
-    int32_t count = qn_snapshot_count(run->geo, QN_POINT);
-    start_clock(run);
-    must(ctx, qn_run_wrangle(ctx, &run->geo, (const qn_snapshot *[]){other}, 1, &(qn_wrangle_params){.code = code}));
-    stop_clock(run);
-    qn_snapshot_release(other);
-    return count;
-}
-
 static void require_every_topic(qn_context *ctx)
 {
     qn_builtin_list *list;
@@ -89,13 +75,18 @@ static void require_every_topic(qn_context *ctx)
     qn_builtin_list_destroy(list);
 }
 
-void sweep_builtins(wide_sweep *sweep, qn_context *ctx)
+void list_snippets(qn_context *ctx)
 {
     require_every_topic(ctx);
     for (const snippet *s = snippets; s < snippets + SNIPPET_COUNT; s++) {
-        char name[48];
-        (void)snprintf(name, sizeof name, "%s %s", s->topic, s->variant);
-        if (s->code)
-            time_row(sweep, "vex", name, run_snippet, s->code);
+        if (!s->code)
+            continue;
+        char variant[48], graph[512];
+        (void)snprintf(variant, sizeof variant, "%s%s%s", s->topic, *s->variant ? " " : "", s->variant);
+        (void)snprintf(graph, sizeof graph,
+                       "other = solid | wrangle(code: \"i@id = @ptnum; i@group_upper = @P.y > 0;\")\n"
+                       "solid | wrangle(other, code: \"%s\")",
+                       s->code);
+        list_cook(ctx, "wrangle", variant, graph, false);
     }
 }
