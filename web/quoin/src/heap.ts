@@ -8,6 +8,8 @@ export interface Allocator {
 }
 
 const SCRATCH_SIZE = 1 << 16;
+/** Up to this many bytes, a loop is quicker than a call of the engine's own. */
+const FEW = 128;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -15,10 +17,16 @@ export function bytesOf(content: Uint8Array | string): Uint8Array {
   return typeof content === "string" ? encoder.encode(content) : content;
 }
 
+function refuseZeros(text: string): void {
+  if (text.includes("\0")) throw new QuoinError("argument", "text cannot hold a zero character");
+}
+
 /** The module's memory, and scratch in it for the arguments of a call. Any call may move the memory. */
 export class Heap {
   bytes!: Uint8Array;
   view!: DataView;
+  #floats!: Float32Array;
+  #ints!: Int32Array;
   readonly #allocator: Allocator;
   readonly #scratchEnd: Pointer;
   readonly #overflow: Pointer[] = [];
@@ -32,8 +40,11 @@ export class Heap {
   }
 
   followMemory(): void {
-    this.bytes = new Uint8Array(this.#allocator.memory.buffer);
-    this.view = new DataView(this.#allocator.memory.buffer);
+    const { buffer } = this.#allocator.memory;
+    this.bytes = new Uint8Array(buffer);
+    this.view = new DataView(buffer);
+    this.#floats = new Float32Array(buffer);
+    this.#ints = new Int32Array(buffer);
   }
 
   allocate(size: number): Pointer {
@@ -56,40 +67,58 @@ export class Heap {
 
   /** Zeroed scratch. */
   take(size: number): Pointer {
+    const pointer = this.#reserve(size);
+    if (size > FEW) this.bytes.fill(0, pointer, pointer + size);
+    else for (let at = pointer; at < pointer + size; at += 4) this.#ints[at >> 2] = 0;
+    return pointer;
+  }
+
+  #reserve(size: number): Pointer {
+    const room = Math.ceil(size / 8) * 8;
     let pointer = this.#top;
-    if (size <= this.#scratchEnd - pointer) this.#top += (size + 7) & ~7;
-    else this.#overflow.push((pointer = this.allocate(size)));
-    this.bytes.fill(0, pointer, pointer + size);
+    if (room <= this.#scratchEnd - pointer) this.#top += room;
+    else this.#overflow.push((pointer = this.allocate(room)));
     return pointer;
   }
 
   /** With a zero after them. */
   putBytes(bytes: Uint8Array): Pointer {
-    const pointer = this.take(bytes.length + 1);
+    const pointer = this.#reserve(bytes.length + 1);
     this.bytes.set(bytes, pointer);
+    this.bytes[pointer + bytes.length] = 0;
     return pointer;
   }
 
   putText(text: string): Pointer {
-    return this.putTexts([text]);
+    refuseZeros(text);
+    if (text.length > FEW) return this.putBytes(encoder.encode(text));
+    const pointer = this.#reserve(text.length + 1);
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code > 127) return this.putBytes(encoder.encode(text));
+      this.bytes[pointer + i] = code;
+    }
+    this.bytes[pointer + text.length] = 0;
+    return pointer;
   }
 
   /** End to end, each with its zero. */
   putTexts(texts: readonly string[]): Pointer {
-    if (texts.some((text) => text.includes("\0")))
-      throw new QuoinError("argument", "text cannot hold a zero character");
+    texts.forEach(refuseZeros);
     return this.putBytes(encoder.encode(texts.join("\0")));
   }
 
   putFloats(numbers: ArrayLike<number>): Pointer {
-    const pointer = this.take(4 * numbers.length);
-    this.floats(pointer, numbers.length).set(numbers);
+    const pointer = this.#reserve(4 * numbers.length);
+    if (4 * numbers.length > FEW) this.#floats.set(numbers, pointer >> 2);
+    else for (let i = 0; i < numbers.length; i++) this.#floats[(pointer >> 2) + i] = numbers[i] ?? NaN;
     return pointer;
   }
 
   putInts(numbers: ArrayLike<number>): Pointer {
-    const pointer = this.take(4 * numbers.length);
-    this.ints(pointer, numbers.length).set(numbers);
+    const pointer = this.#reserve(4 * numbers.length);
+    if (4 * numbers.length > FEW) this.#ints.set(numbers, pointer >> 2);
+    else for (let i = 0; i < numbers.length; i++) this.#ints[(pointer >> 2) + i] = numbers[i] ?? 0;
     return pointer;
   }
 
@@ -155,7 +184,9 @@ export class Heap {
 
   /** Reads each item of an array of structs. */
   array<Item>(at: Pointer, count: number, layout: { sizeof: number }, read: (at: Pointer) => Item): Item[] {
-    return Array.from({ length: count }, (_, index) => read(at + index * layout.sizeof));
+    const items: Item[] = [];
+    while (items.length < count) items.push(read(at + items.length * layout.sizeof));
+    return items;
   }
 
   /** Reads what `fill` writes for 0, 1 and so on, until it returns 0. */

@@ -60,8 +60,9 @@ export function readValue(heap: Heap, at: Pointer): PlainValue | undefined {
     const item = data;
     data = type & C.QN_TEXT ? heap.bytes.indexOf(0, data) + 1 : data + 4 * width;
     if (type & C.QN_TEXT) return heap.text(item);
-    const numbers = type & C.QN_INTS ? heap.ints(item, width) : heap.floats(item, width);
-    return width === 1 ? (numbers[0] ?? 0) : Array.from(numbers);
+    const numbers: number[] = [];
+    for (let at = item; at < data; at += 4) numbers.push(type & C.QN_INTS ? heap.int(at) : heap.float(at));
+    return width === 1 ? (numbers[0] ?? 0) : numbers;
   };
   if (!(type & C.QN_ARRAY)) return readItem();
   return Array.from({ length: heap.int(at + C.qn_value.count) }, readItem) as PlainValue;
@@ -89,7 +90,7 @@ function shapeOf(value: Numbers, wanted: number): number {
 }
 
 function writeNumbers(heap: Heap, at: Pointer, value: Numbers, wanted: number): void {
-  const numbers: unknown[] = isList(value) ? value.flat() : [value];
+  const numbers: readonly unknown[] = !isList(value) ? [value] : value.some(isList) ? value.flat() : value;
   if (numbers.some((number) => typeof number !== "number"))
     throw new QuoinError(
       "argument",
@@ -111,7 +112,7 @@ export function writeValue(heap: Heap, at: Pointer, value: Value | undefined, wa
   else if (typeof value === "boolean") writeNumbers(heap, at, Number(value), C.QN_INTS);
   else if (isList(value) && (value.length > 0 || wanted & C.QN_TEXT) && value.every((item) => typeof item === "string"))
     setValue(heap, at, C.QN_STRING | C.QN_ARRAY, value.length, heap.putTexts(value));
-  else if (Object.hasOwn(Object(value) as object, "int"))
+  else if (typeof value === "object" && !isList(value) && Object.hasOwn(Object(value) as object, "int"))
     writeNumbers(heap, at, (value as { int: Numbers }).int, wanted | C.QN_INTS);
   else writeNumbers(heap, at, value as Numbers, wanted);
 }
