@@ -37,6 +37,7 @@ RUNNERS: dict[str, tuple[str | Path, ...]] = {
     "node": ("node", ROOT / "web/bench/jobs.js"),
 }
 MOST_RUNS, SECONDS_PER_TIMING = 30, 0.25
+LONG_MS = 3000  # a job that takes longer is run once
 
 
 class Job(NamedTuple):
@@ -120,7 +121,7 @@ def best_of(interface: str, job: Job, on: Subject) -> Answer | None:
     start = time.monotonic()
     while len(answers) < 2 or (len(answers) < MOST_RUNS and time.monotonic() - start < SECONDS_PER_TIMING):
         answer = run(interface, job, on)
-        if not answer or answer.ms > 1000 * SECONDS_PER_TIMING:
+        if not answer or answer.ms > LONG_MS:
             return answer
         answers.append(answer)
     return min(answers, key=lambda each: each.ms)
