@@ -2,8 +2,6 @@
 
 #include "base/parallel.h"
 #include "base/simd.h"
-#include "base/sort.h"
-#include "geo/members.h"
 #include "geo/scattered.h"
 
 enum { PRIMS_PER_REACH = 512, FEWEST_VERTICES_PER_OWNER = 16384 };
@@ -192,88 +190,4 @@ int32_t qn_most_uses(const qn_adjacency *adjacency, int32_t point_count)
     for (int32_t point = 0; point < point_count; point++)
         most = QN_MAX(most, adjacency->point_offsets[point + 1] - adjacency->point_offsets[point]);
     return most;
-}
-
-typedef struct edges_job {
-    const qn_topology *topology;
-    qn_adjacency adjacency;
-    uint64_t *keys; /* per worker: room for the neighbours of any point, twice */
-    size_t most_neighbours;
-    qn_edge_list *list; /* with no edges yet, the pass counts */
-} edges_job;
-
-static int32_t higher_neighbours(const edges_job *job, int32_t point, uint64_t *keys)
-{
-    const qn_topology *t = job->topology;
-    int32_t count = 0;
-    for (int32_t i = job->adjacency.point_offsets[point]; i < job->adjacency.point_offsets[point + 1]; i++) {
-        int32_t v = job->adjacency.point_vertices[i], prim = job->adjacency.vertex_prims[v];
-        int32_t sides[2] = {qn_previous_vertex(t, prim, v), qn_next_vertex(t, prim, v)};
-        for (int32_t side = 0; side < 2; side++)
-            if (sides[side] >= 0 && t->vertex_points[sides[side]] > point)
-                keys[count++] = (uint64_t)t->vertex_points[sides[side]];
-    }
-    qn_sort_keys(keys, keys + job->most_neighbours, count);
-    return qn_unique_keys(keys, count);
-}
-
-static void find_edges(void *user, qn_chunk chunk)
-{
-    const edges_job *job = user;
-    qn_edge_list *list = job->list;
-    uint64_t *keys = job->keys + 2 * job->most_neighbours * (size_t)chunk.worker;
-    for (int32_t point = chunk.begin; point < chunk.end; point++) {
-        int32_t count = higher_neighbours(job, point, keys);
-        if (!list->edges)
-            list->firsts[point] = count;
-        for (int32_t i = 0; list->edges && i < count; i++)
-            list->edges[list->firsts[point] + i] = (qn_edge){point, (int32_t)keys[i]};
-    }
-}
-
-static void finalize_edge_list(void *block)
-{
-    qn_release(((qn_edge_list *)block)->edges);
-    qn_release(((qn_edge_list *)block)->firsts);
-}
-
-static qn_status build_edges(qn_context *ctx, const qn_snapshot *geo, void *stale, uint64_t version, void **data)
-{
-    (void)stale, (void)version;
-    int32_t points = geo->topology->point_count;
-    QN_OWNED qn_edge_list *list = NULL;
-    QN_TRY_ALLOC(list, qn_alloc_object(ctx, sizeof *list, finalize_edge_list));
-    edges_job job = {.topology = geo->topology, .list = list};
-    QN_TRY(qn_snapshot_adjacency(ctx, geo, &job.adjacency));
-    job.most_neighbours = 2 * (size_t)qn_most_uses(&job.adjacency, points) + QN_BLOCK_ALIGNMENT; /* apart in cache */
-    QN_SCRATCH(ctx, job.keys, 2 * job.most_neighbours * (size_t)qn_worker_count(ctx, points, QN_GRAIN));
-
-    QN_NEW(ctx, list->firsts, points + 1);
-    QN_TRY(qn_parallel_for(ctx, points, QN_GRAIN, find_edges, &job));
-    list->count = (int32_t)qn_prefix_sum(list->firsts, points);
-    QN_NEW(ctx, list->edges, list->count);
-    QN_TRY(qn_parallel_for(ctx, points, QN_GRAIN, find_edges, &job));
-    *data = QN_TAKE(list);
-    return QN_OK;
-}
-
-qn_status qn_edges_of(qn_context *ctx, const qn_snapshot *geo, const qn_edge_list **list)
-{
-    return qn_derive(ctx, geo, QN_DERIVED_EDGES, build_edges, list);
-}
-
-int32_t qn_edge_number(const qn_edge_list *list, int32_t a, int32_t b)
-{
-    int32_t first = list->firsts[QN_MIN(a, b)];
-    int32_t found = qn_find_edge(list->edges + first, list->firsts[QN_MIN(a, b) + 1] - first, a, b);
-    return found < 0 ? -1 : first + found;
-}
-
-qn_status qn_snapshot_edges(qn_context *ctx, const qn_snapshot *geo, const qn_edge **edges, int32_t *count)
-{
-    const qn_edge_list *list;
-    QN_TRY(qn_edges_of(ctx, geo, &list));
-    *edges = list->edges;
-    *count = list->count;
-    return QN_OK;
 }

@@ -1,5 +1,5 @@
 /* The ways back up: from a vertex to its primitive, and from a point to its vertices. All are cached.
- * qn_snapshot_adjacency() and qn_snapshot_edges() are in the public header. */
+ * qn_snapshot_adjacency() is in the public header. */
 #pragma once
 
 #include "geo/snapshot.h"
@@ -11,18 +11,6 @@ qn_status qn_count_uses(qn_context *ctx, const qn_snapshot *geo, int32_t *counts
 
 /* The most vertices that any point has. */
 int32_t qn_most_uses(const qn_adjacency *adjacency, int32_t point_count);
-
-/* A block. The edges whose lower point is p are those from firsts[p] up to firsts[p + 1]. */
-typedef struct qn_edge_list {
-    qn_edge *edges;
-    int32_t *firsts;
-    int32_t count;
-} qn_edge_list;
-
-qn_status qn_edges_of(qn_context *ctx, const qn_snapshot *geo, const qn_edge_list **list);
-
-/* The edge between two points, in either order, or -1. */
-int32_t qn_edge_number(const qn_edge_list *list, int32_t a, int32_t b);
 
 /* Sees a range of primitives, and must pass over vertices whose point is outside `points`. */
 typedef void qn_scatter_kernel(void *job, qn_range prims, qn_range points);

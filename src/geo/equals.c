@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/sort.h"
+#include "geo/scattered.h"
 
 typedef struct equals_job {
     qn_compared by;
@@ -74,7 +75,11 @@ qn_status qn_first_equal_points(qn_context *ctx, const qn_snapshot *geo, int32_t
 static void match_at_points(void *user, qn_chunk chunk)
 {
     const equals_job *job = user;
+    bool is_scattered = qn_has_scattered_uses(&job->adjacency, chunk);
     for (int32_t point = chunk.begin; point < chunk.end; point++) {
+        for (int32_t c = 0; is_scattered && c < QN_MOST_COMPARED && job->by.columns[c]; c++)
+            qn_fetch_uses_ahead(&job->adjacency, chunk, point, job->by.columns[c]->data,
+                                (size_t)job->by.columns[c]->stride);
         int32_t begin = job->adjacency.point_offsets[point], count = job->adjacency.point_offsets[point + 1] - begin;
         const int32_t *vertices = job->adjacency.point_vertices + begin;
         int32_t agreeing = 0;

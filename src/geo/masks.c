@@ -1,7 +1,7 @@
 #include "geo/masks.h"
 
 #include "base/parallel.h"
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 
 qn_status qn_empty_mask(qn_context *ctx, const qn_snapshot *geo, qn_domain domain, uint8_t **mask, int32_t *count)

@@ -392,8 +392,7 @@ bool QN_KERNEL(qn_split_small_points)(const qn_split_job *job, qn_range points)
     const int32_t *offsets = job->adjacency.point_offsets;
     const uint8_t *sharp = job->measured->sharp;
     bool any_larger = false;
-    bool is_scattered =
-        qn_is_scattered(job->adjacency.point_vertices, (qn_range){offsets[points.begin], offsets[points.end]});
+    bool is_scattered = qn_has_scattered_uses(&job->adjacency, (qn_chunk){.begin = points.begin, .end = points.end});
     for (int32_t point = points.begin; point < points.end; point++) {
         int32_t count = offsets[point + 1] - offsets[point];
         if (!sharp[point] || count == 0)

@@ -4,6 +4,7 @@
  * What only prefetches is inlined, since GCC drops a call to such a function. */
 #pragma once
 
+#include "base/parallel.h"
 #include "geo/adjacency.h"
 
 enum { QN_FETCH_LEAD = 64 };
@@ -40,6 +41,26 @@ QN_INLINE void qn_fetch_points_ahead(const qn_topology *t, qn_range prims, const
     int32_t end = QN_MIN(t->offsets[prims.end] + QN_FETCH_LEAD, t->vertex_count);
     for (int32_t v = t->offsets[prims.begin] + QN_FETCH_LEAD; v < end; v++)
         qn_fetch_value(values, sizeof *values, t->vertex_points[v]);
+}
+
+static inline bool qn_has_scattered_uses(const qn_adjacency *a, qn_chunk points)
+{
+    return qn_is_scattered(a->point_vertices, (qn_range){a->point_offsets[points.begin], a->point_offsets[points.end]});
+}
+
+/* In a loop over `points`: the places in `point_vertices` of the point that comes `lead` after this one, if any. */
+QN_INLINE qn_range qn_later_uses(const qn_adjacency *a, qn_chunk points, int32_t point, int32_t lead)
+{
+    return points.end - point > lead ? (qn_range){a->point_offsets[point + lead], a->point_offsets[point + lead + 1]}
+                                     : (qn_range){0};
+}
+
+/* In such a loop, asks for the values at the vertices of a later point. */
+QN_INLINE void qn_fetch_uses_ahead(const qn_adjacency *a, qn_chunk points, int32_t point, const void *values,
+                                   size_t stride)
+{
+    for (qn_range uses = qn_later_uses(a, points, point, QN_FETCH_LEAD / 4); uses.begin < uses.end; uses.begin++)
+        qn_fetch_value(values, stride, a->point_vertices[uses.begin]);
 }
 
 /* For a kernel of qn_scatter_to_points() that appends to each point's list, at `cursors[point]` items into `lists`. */

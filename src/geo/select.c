@@ -1,7 +1,7 @@
 #include "geo/select.h"
 
 #include "base/parallel.h"
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 #include "geo/pattern.h"
 #include "geo/piece_groups.h"

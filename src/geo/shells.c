@@ -5,6 +5,7 @@
 #include "base/union_find.h"
 #include "geo/adjacency.h"
 #include "geo/connected.h"
+#include "geo/edges.h"
 #include "geo/measure.h"
 #include "geo/piece_numbers.h"
 #include "geo/solid.h"

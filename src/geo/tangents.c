@@ -5,6 +5,7 @@
 #include "geo/equals.h"
 #include "geo/members.h"
 #include "geo/promote.h"
+#include "geo/scattered.h"
 #include "geo/select.h"
 
 /* The unit vector perpendicular to `normal` that is nearest `wanted`; or if there is none, one that `normal` picks. */
@@ -41,7 +42,13 @@ static void gather_pools(const pool_job *job, const int32_t *vertices, int32_t c
 static void pool_tangents(void *user, qn_chunk chunk)
 {
     const pool_job job = *(pool_job *)user;
+    bool is_scattered = qn_has_scattered_uses(&job.adjacency, chunk);
     for (int32_t point = chunk.begin; point < chunk.end; point++) {
+        if (is_scattered) {
+            qn_fetch_uses_ahead(&job.adjacency, chunk, point, job.firsts, sizeof *job.firsts);
+            qn_fetch_uses_ahead(&job.adjacency, chunk, point, job.tangents, sizeof *job.tangents);
+            qn_fetch_uses_ahead(&job.adjacency, chunk, point, job.normals, sizeof *job.normals);
+        }
         const int32_t *vertices = job.adjacency.point_vertices + job.adjacency.point_offsets[point];
         int32_t count = job.adjacency.point_offsets[point + 1] - job.adjacency.point_offsets[point];
         gather_pools(&job, vertices, count);

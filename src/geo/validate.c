@@ -1,6 +1,6 @@
 /* Checking geometry, and making snapshots from arrays that a caller hands in. */
 #include "base/parallel.h"
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 #include "geo/transfer.h"
 

@@ -2,7 +2,7 @@
 #include "geo/detail/detail.h"
 
 #include "base/random.h"
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 
 typedef struct qn_group_edit edit;

@@ -1,7 +1,7 @@
 /* Applying a stroke's changes in place, and taking them back. Both cost the size of the stroke, and both go into the
  * columns' logs, so a baker follows them. */
 #include "base/random.h"
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 #include "graph/layers/stroke.h"
 

@@ -1,5 +1,5 @@
 /* Groups, in each of their encodings. */
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 #include "io/houdini/reader.h"
 

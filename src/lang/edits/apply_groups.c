@@ -2,6 +2,7 @@
  * there are. An edge group is treated as runs of edge numbers meanwhile. */
 #include "base/sort.h"
 #include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 #include "lang/edits/apply.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/measure.h"
 #include "geo/neighbours.h"
 #include "geo/normals.h"

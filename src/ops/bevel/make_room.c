@@ -2,7 +2,7 @@
  * are dissolved, and the bevel is planned anew. */
 #include "ops/bevel/bevel.h"
 
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 #include "geo/select.h"
 #include "ops/topology/dissolve.h"

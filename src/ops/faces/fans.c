@@ -1,6 +1,6 @@
 /* The topology of an extrusion: its borders, fans and regions. */
 #include "base/union_find.h"
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "geo/members.h"
 #include "geo/select.h"
 #include "ops/faces/extrusion.h"

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "geo/neighbours.h"
+#include "geo/scattered.h"
 
 typedef struct find_job {
     qn_level *level;
@@ -101,8 +102,22 @@ static uint8_t kind_of_point(const find_job *job, int32_t point)
 static void classify_points(void *user, qn_chunk chunk)
 {
     const find_job *job = user;
-    for (int32_t point = chunk.begin; point < chunk.end; point++)
-        job->level->point_kinds[point] = kind_of_point(job, point);
+    const qn_level *level = job->level;
+    const qn_adjacency *a = &level->adjacency;
+    bool is_scattered = qn_has_scattered_uses(a, chunk);
+    for (int32_t point = chunk.begin; point < chunk.end; point++) {
+        if (is_scattered) {
+            qn_fetch_uses_ahead(a, chunk, point, level->vertex_edges, sizeof(int32_t));
+            qn_fetch_uses_ahead(a, chunk, point, a->vertex_prims, sizeof(int32_t));
+            qn_fetch_uses_ahead(a, chunk, point, job->half_edges, sizeof *job->half_edges);
+            for (qn_range uses = qn_later_uses(a, chunk, point, 6); uses.begin < uses.end; uses.begin++) {
+                int32_t v = a->point_vertices[uses.begin];
+                __builtin_prefetch(level->edges + QN_MAX(level->vertex_edges[v], 0));
+                __builtin_prefetch(level->geo->topology->offsets + a->vertex_prims[v]);
+            }
+        }
+        level->point_kinds[point] = kind_of_point(job, point);
+    }
 }
 
 static qn_status make_room(qn_context *ctx, qn_level *level, int32_t edge_count)

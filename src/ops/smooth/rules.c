@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/simd.h"
+#include "geo/scattered.h"
 
 /* Up to four components of one attribute. Lanes past the last read the next element, or the column's slack. */
 typedef struct rule_job {
@@ -13,6 +14,7 @@ typedef struct rule_job {
     const float *from;
     float *to; /* per new point */
     size_t stride, lanes;
+    bool is_scattered;
 } rule_job;
 
 QN_INLINE qn_f4 value_at(const rule_job *job, int32_t vertex)
@@ -158,9 +160,42 @@ QN_INLINE void point_rule(const rule_job *job, const rule_job *whole, int32_t po
     put(job, point, own);
 }
 
+/* Asks for what a rule reads at a half-edge: for `far` the numbers, and for `near` the values that those lead to. */
+QN_INLINE void fetch_half_edges(const rule_job *job, int32_t far, int32_t near)
+{
+    const qn_level *level = &job->level;
+    const qn_topology *t = level->geo->topology;
+    size_t size = job->stride * sizeof(float);
+    int32_t prim = qn_level_prim(level, near);
+    __builtin_prefetch(t->offsets + prim);
+    qn_fetch_value(job->to, size, t->point_count + level->edge_count + prim);
+    if (!level->inherited)
+        __builtin_prefetch(level->adjacency.vertex_prims + far);
+    if (job->elements) {
+        __builtin_prefetch(job->elements + far);
+        qn_fetch_value(job->from, size, job->elements[QN_MIN(near + 1, t->vertex_count - 1)]);
+    } else {
+        qn_fetch_value(job->from, size, far);
+    }
+}
+
+QN_INLINE void fetch_ahead(const rule_job *job, qn_domain domain, qn_chunk chunk, int32_t i)
+{
+    const int32_t *offsets = job->level.adjacency.point_offsets, *vertices = job->level.adjacency.point_vertices;
+    const qn_edge_sides *edges = job->level.edges;
+    if (domain == QN_POINT && offsets[chunk.end] - offsets[i + 1] > QN_FETCH_LEAD)
+        for (int32_t use = offsets[i]; use < offsets[i + 1]; use++)
+            fetch_half_edges(job, vertices[use + QN_FETCH_LEAD], vertices[use + QN_FETCH_LEAD / 2]);
+    if (domain == QN_EDGE && chunk.end - i > QN_FETCH_LEAD / 2)
+        fetch_half_edges(job, QN_MAX(edges[i + QN_FETCH_LEAD / 2].twin, 0),
+                         QN_MAX(edges[i + QN_FETCH_LEAD / 4].twin, 0));
+}
+
 QN_INLINE void run_rule(const rule_job *job, const rule_job *whole, qn_domain domain, qn_chunk chunk)
 {
     for (int32_t i = chunk.begin; i < chunk.end; i++) {
+        if (job->is_scattered)
+            fetch_ahead(job, domain, chunk, i);
         if (domain == QN_PRIM)
             face_rule(job, i);
         else if (domain == QN_EDGE)
@@ -204,7 +239,8 @@ static qn_status refine(qn_context *ctx, const qn_level *level, const qn_field *
     const qn_topology *t = level->geo->topology;
     rule_job job = {.level = *level,
                     .elements = attrib->domain == QN_POINT ? t->vertex_points : NULL,
-                    .stride = (size_t)qn_type_components(attrib->type)};
+                    .stride = (size_t)qn_type_components(attrib->type),
+                    .is_scattered = qn_has_scattered_uses(&level->adjacency, (qn_chunk){.end = t->point_count})};
     for (size_t first = 0; first < job.stride; first += 4) {
         job.from = (const float *)attrib->values->data + first;
         job.to = to + first;
@@ -266,6 +302,8 @@ static void spread_off_seams(void *user, qn_chunk chunk)
     int32_t first_centre = job.level->geo->topology->point_count + job.level->edge_count;
     int32_t components = job.values->stride / (int32_t)sizeof(float);
     for (int32_t v = chunk.begin; v < chunk.end; v++) {
+        qn_fetch_value(job.refined->data, (size_t)job.refined->stride,
+                       job.new_points[QN_MIN(v + QN_FETCH_LEAD, chunk.end - 1)]);
         int32_t point = job.new_points[v];
         if (point >= first_centre || job.on_seam[point])
             continue;

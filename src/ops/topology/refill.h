@@ -1,7 +1,7 @@
 /* Making geometry anew, primitive by primitive, with what the tessellator makes of some faces in their place. */
 #pragma once
 
-#include "geo/adjacency.h"
+#include "geo/edges.h"
 #include "quoin/tess.h"
 #include "tess/projection.h"
 
