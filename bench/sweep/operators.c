@@ -73,7 +73,8 @@ static const struct {
     {"read", "", NULL},
     {"text", "", "text(text: sprintf(\"%0*d\", n * n / 50, 8))"},
     {"foreach", "",
-     "def lift(piece) { out piece | peak(distance: 0.1) }\nboxes | connectivity() | foreach(body: lift, by: \"class\")"},
+     "def lift(piece) { out piece | peak(distance: 0.1) }\nboxes | connectivity() | foreach(body: lift, by: "
+     "\"class\")"},
 };
 
 void list_operators(qn_context *ctx)

@@ -1,4 +1,5 @@
 #include "io/obj_text.h"
+#include "support/cooking.h"
 
 #ifdef SANITIZED
 #include <sanitizer/lsan_interface.h>
@@ -114,6 +115,15 @@ static void colours_of_corners_are_kept(void **state)
     assert_false(has_attrib(geo, QN_PRIM, "material") || has_attrib(geo, QN_VERTEX, "Alpha"));
 }
 
+static qn_status read_fbx(qn_context *ctx, void *user)
+{
+    (void)user;
+    qn_snapshot *geo = NULL;
+    qn_status status = qn_read_memory(ctx, "a.fbx", fbx, strlen(fbx), &geo);
+    qn_snapshot_release(geo);
+    return status;
+}
+
 static qn_status read_collada(qn_context *ctx, void *user)
 {
     (void)user;
@@ -121,6 +131,12 @@ static qn_status read_collada(qn_context *ctx, void *user)
     qn_status status = qn_read_memory(ctx, "a.dae", collada, strlen(collada), &geo);
     qn_snapshot_release(geo);
     return status;
+}
+
+static void scenes_are_read_on_a_small_stack(void **state)
+{
+    run_on_small_stack(*state, read_fbx, NULL);
+    run_on_small_stack(*state, read_collada, NULL);
 }
 
 static void failures_are_errors_and_leak_nothing(void **state)
@@ -139,6 +155,7 @@ int main(void)
         TEST(collada_keeps_quads_and_follows_its_nodes),
         TEST(fbx_comes_in_metres_with_y_up_and_in_one_piece),
         TEST(colours_of_corners_are_kept),
+        TEST(scenes_are_read_on_a_small_stack),
         TEST(failures_are_errors_and_leak_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

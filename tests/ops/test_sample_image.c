@@ -1,5 +1,6 @@
 #include "ops/image_files.h"
 #include "support/cook.h"
+#include "support/cooking.h"
 
 #include <stdio.h>
 
@@ -83,12 +84,19 @@ static void colours_are_made_linear_and_alpha_is_not(void **state)
     assert_near(*sample(*state, "0.5, 0.5", "", "Alpha", QN_FLOAT), 1, 0);
 }
 
-static qn_status try_image(qn_context *ctx)
+static qn_status try_image(qn_context *ctx, void *user)
 {
+    (void)user;
     qn_snapshot *geo = NULL;
     qn_status status = try_cook(ctx, "image(path: \"a\")", &geo);
     qn_snapshot_release(geo);
     return status;
+}
+
+static void a_jpeg_is_read_on_a_small_stack(void **state)
+{
+    SERVE(orange_jpeg);
+    run_on_small_stack(*state, try_image, NULL);
 }
 
 static void damaged_files_are_errors_or_images(void **state)
@@ -97,12 +105,12 @@ static void damaged_files_are_errors_or_images(void **state)
     uint64_t seed = 1;
     for (const qn_file *file = files; file < files + COUNT_OF(files); file++) {
         for (served = *file, served.size = 0; served.size + 12 < file->size; served.size++)
-            assert_int_equal(try_image(*state), QN_ERROR_SYNTAX);
+            assert_int_equal(try_image(*state, NULL), QN_ERROR_SYNTAX);
         for (int32_t i = 0; i < 500; i++) {
             uint8_t copy[sizeof orange_jpeg];
             served = (qn_file){memcpy(copy, file->data, file->size), file->size, NULL};
             copy[random_below(&seed, (int32_t)file->size)] = (uint8_t)random_bits(&seed);
-            qn_status status = try_image(*state);
+            qn_status status = try_image(*state, NULL);
             assert_true(status == QN_OK || status == QN_ERROR_SYNTAX || status == QN_ERROR_LIMIT);
         }
     }
@@ -115,7 +123,7 @@ static void a_huffman_table_with_too_many_codes_is_refused(void **state)
     memset(file + 7, 255, 16);
     memcpy(file + 4 + LENGTH, &orange_jpeg[2], sizeof orange_jpeg - 2);
     served = (qn_file){file, sizeof file, NULL};
-    assert_int_equal(try_image(*state), QN_ERROR_SYNTAX);
+    assert_int_equal(try_image(*state, NULL), QN_ERROR_SYNTAX);
 }
 
 static void mistakes_are_explained(void **state)
@@ -154,6 +162,7 @@ int main(void)
         cmocka_unit_test(heights_keep_sixteen_bits_and_v_points_up),
         cmocka_unit_test(edges_clamp_repeat_or_mirror),
         cmocka_unit_test(colours_are_made_linear_and_alpha_is_not),
+        cmocka_unit_test(a_jpeg_is_read_on_a_small_stack),
         cmocka_unit_test(damaged_files_are_errors_or_images),
         cmocka_unit_test(a_huffman_table_with_too_many_codes_is_refused),
         cmocka_unit_test(mistakes_are_explained),
