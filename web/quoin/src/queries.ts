@@ -171,7 +171,9 @@ export class Queries {
   #overlap(find: C.Library["qn_bvh_overlap_box_many"], tree: Pointer, vectors: Vector3[], radius = 0): Int32Array {
     const { c, heap, ctx } = this.#runtime;
     for (const vector of vectors) countTriples(vector, 1);
-    const lists = this.#runtime.make((to) => find(ctx, tree, heap.putFloats(([] as number[]).concat(...vectors, radius)), 1, to));
+    const lists = this.#runtime.make((to) =>
+      find(ctx, tree, heap.putFloats(([] as number[]).concat(...vectors, radius)), 1, to),
+    );
     const found = heap.ints(heap.int(lists + C.qn_lists.items), heap.int(lists + C.qn_lists.item_count)).slice();
     c.qn_lists_release(lists);
     return found;

@@ -3,16 +3,17 @@ import { type Cooked, GRAPH_FILE, type Problem, type Target } from "../worker/pr
 import { Cooker } from "./cooker";
 import type { GraphDocument } from "./document";
 import { History } from "./history";
-import { givesGeometry, initialState, type NodeReport, sourceOf, type State } from "./state";
+import { givesGeometry, initialState, itemsIn, type NodeReport, sourceOf, type State } from "./state";
 
 /** Milliseconds after which a cook shows as slow. */
 const SLOW = 500;
 /** Ending a cook loses the cache, so a newer one waits this long for it, and for twice the longest so far. */
 const PATIENCE = 1500;
 
-/** The library refuses a graph with no nodes, but here that is how every graph starts. */
-function textToCook({ document, items }: State): string {
-  return [...items.values()].some(givesGeometry) ? document.text : `${document.text}\nmerge()`;
+/** The library will not cook a graph with no output, but here that is how every graph starts. */
+function textToCook(state: State): string {
+  const { text } = state.document;
+  return itemsIn(state, 0).some(givesGeometry) ? text : `${text}\nmerge()`;
 }
 
 /** All that the page shows, and the one way to change it. The text is the truth; the rest follows from it. */

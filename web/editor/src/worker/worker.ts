@@ -43,7 +43,7 @@ function cook(text: string, target: Target, look: Look): Cooked {
   try {
     graph?.reload(text);
     loaded = graph ??= quoin.loadGraph(text, GRAPH_FILE);
-    geo = loaded.outputs.length ? cookTarget(loaded, target) : quoin.fromMesh({ positions: [] });
+    geo = cookTarget(loaded, target);
     cooked.milliseconds = performance.now() - start;
     cooked.shown = show(geo, look);
   } catch (error) {
