@@ -159,7 +159,9 @@ def print_table(title: str, subjects: list[Subject], rows: dict[str, list[float]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("words", nargs="*", help="run only the jobs whose names hold one of these")
-    parser.add_argument("--through", nargs="+", default=[], choices=[*list(RUNNERS)[1:], "cli"], help="interfaces beside C")
+    parser.add_argument(
+        "--through", nargs="+", default=[], choices=[*list(RUNNERS)[1:], "cli"], help="interfaces beside C"
+    )
     parser.add_argument("--sizes", nargs="+", choices=[subject.title for subject in SUBJECTS])
     parser.add_argument("--meshes", nargs="+", type=Path, default=[], help="files to shuffle, in place of the sizes")
     options = parser.parse_args()
@@ -170,7 +172,9 @@ def main() -> None:
         figures = {job.name: [measure(options.through, job, subject) for subject in subjects] for job in jobs}
     for name in ["c", *options.through]:
         rows = {job: [cell.get(name, math.nan) for cell in cells] for job, cells in figures.items()}
-        print_table("C, ns per element" if name == "c" else f"C's time over that of {name}", subjects, rows, name == "c")
+        print_table(
+            "C, ns per element" if name == "c" else f"C's time over that of {name}", subjects, rows, name == "c"
+        )
 
 
 if __name__ == "__main__":
