@@ -1,7 +1,7 @@
 /* The C side of sweep.py, which describes jobs: this lists them, and runs them as every other interface does. */
 #pragma once
 
-#include "../bench.h"
+#include "bench.h"
 
 void list_jobs(qn_context *ctx);
 void run_jobs(qn_context *ctx);

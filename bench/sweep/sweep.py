@@ -101,7 +101,7 @@ def run_command_line(job: Job, on: Subject) -> Answer | None:
     """The times are those of its profile, so they hold the first touch of all memory, and the disk."""
 
     def profile(*arguments: str | Path) -> dict[str, list[dict[str, str]]]:
-        command = [QUOIN, "cook", "--threads", "1", "--profile", "1", "--json", *arguments]
+        command: list[str | Path] = [QUOIN, "cook", "--threads", "1", "--profile", "1", "--json", *arguments]
         return dict(json.loads(subprocess.run(command, capture_output=True, check=False).stdout or "{}"))
 
     graph = (job.graph, f"--set=n={on.side}", f"--set=shuffles={on.shuffles}", f"--set=mesh={on.mesh}")
