@@ -55,7 +55,8 @@ static qn_status plan(const qn_cook *cook, qn_bevel *b, const uint8_t *chosen, u
         blunt_tips(b);
     QN_TRY(qn_bevel_lay_rails(b));
     QN_TRY(qn_bevel_shape_arcs(b));
-    QN_TRY(qn_bevel_ease_rails(b));
+    if (b->has_free_rails)
+        QN_TRY(qn_bevel_ease_rails(b));
     QN_TRY(qn_bevel_judge_patches(b));
     return qn_bevel_limit(b, cramped);
 }

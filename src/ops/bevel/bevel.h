@@ -89,6 +89,7 @@ typedef struct qn_bevel {
     qn_rail *rails;
     qn_bevel_fan *fans;
     int32_t fan_count;
+    bool has_free_rails;
 } qn_bevel;
 
 /* The steps, in order. Each takes scratch in the caller's scope. */
@@ -171,10 +172,14 @@ QN_INLINE qn_vec3 qn_bevel_mix(qn_vec3 a, float of_a, qn_vec3 b, float of_b)
 }
 
 /* For sums of a few unit vectors. Zero if they cancel. */
+QN_INLINE float qn_bevel_unit_scale(float square)
+{
+    return square > 1e-12F ? 1 / sqrtf(square) : 0;
+}
+
 QN_INLINE qn_vec3 qn_bevel_unit(qn_vec3 a)
 {
-    float square = qn_vec3_dot(a, a);
-    return qn_vec3_scale(a, square > 1e-12F ? 1 / sqrtf(square) : 0);
+    return qn_vec3_scale(a, qn_bevel_unit_scale(qn_vec3_dot(a, a)));
 }
 
 QN_INLINE int32_t qn_bevel_previous(const qn_bevel *b, int32_t corner)

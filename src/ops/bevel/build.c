@@ -21,16 +21,6 @@ static bool wants(const builder *m, const qn_emitter *out, qn_domain domain)
 static const qn_three_parents no_parents;
 #define UNSEEN_PARENTS ((qn_parents){no_parents.sources, no_parents.weights, 3})
 
-QN_INLINE int32_t emit_point(const builder *m, const qn_spot *spot, qn_emitter *out)
-{
-    int32_t point = m->b.links.points[spot->corner];
-    qn_vec3 position = qn_bevel_mix(m->b.positions[point], 1, spot->offset, m->b.widths[point]);
-    if (!wants(m, out, QN_POINT))
-        return qn_emit_point(out, position, UNSEEN_PARENTS);
-    qn_three_parents from = qn_bevel_parents(&m->values, QN_POINT, spot->corner, spot->flat);
-    return qn_emit_point(out, position, (qn_parents){from.sources, from.weights, 3});
-}
-
 static void emit_vertex(const builder *m, int32_t point, int32_t corner, qn_vec3 flat, qn_emitter *out)
 {
     qn_three_parents from = qn_bevel_parents(&m->values, QN_VERTEX, corner, flat);
@@ -54,53 +44,86 @@ QN_INLINE void emit_bare_quad(const int32_t points[4], qn_emitter *out)
     count_elements(out, QN_VERTEX, 4);
 }
 
-static void emit_patch_points(const builder *m, qn_bevel_fan *fan, const qn_border_sums *border, qn_emitter *out)
+/* Where the points of one fan go. */
+typedef struct fan_writer {
+    const builder *m;
+    qn_emitter *out;
+    qn_vec3 *positions;
+    qn_f4 origin;
+    float width;
+    int32_t next;
+    bool has_values;
+} fan_writer;
+
+QN_INLINE int32_t emit_point(fan_writer *w, qn_spot spot)
 {
-    const qn_bevel *b = &m->b;
+    qn_vec3 position = qn_vec3_of_lanes(w->origin + qn_lanes_of(spot.offset) * w->width);
+    if (w->has_values) {
+        qn_three_parents from = qn_bevel_parents(&w->m->values, QN_POINT, spot.corner, spot.flat);
+        qn_emit_point(w->out, position, (qn_parents){from.sources, from.weights, 3});
+    } else {
+        w->positions[w->next] = position;
+    }
+    return w->next++;
+}
+
+QN_INLINE void emit_patch_points(fan_writer *w, qn_bevel_fan *fan, const qn_border_sums *border)
+{
+    const qn_bevel *b = &w->m->b;
     qn_spot centre = qn_centre_within(border, b->rails[fan->first].corner);
-    fan->patch = (int32_t)out->next.elements[QN_POINT];
+    fan->patch = w->next;
     for (int32_t ring = 1; 2 * ring < b->segments; ring++) {
+        const qn_spot goal = centre;
         for (int32_t rail = fan->first; rail < fan->first + fan->count; rail++) {
             qn_side side = qn_side_from(b, rail);
-            for (int32_t step = 0; step < b->segments - 2 * ring; step++) {
-                qn_spot spot = qn_patch_spot(b, &side, &centre, ring, step);
-                emit_point(m, &spot, out);
-            }
+            for (int32_t step = 0; step < b->segments - 2 * ring; step++)
+                emit_point(w, qn_patch_spot(b, &side, &goal, ring, step));
         }
     }
     if (b->segments % 2 == 0)
-        emit_point(m, &centre, out);
+        emit_point(w, centre);
 }
 
-static void emit_fan_points(void *user, int32_t item, qn_emitter *out)
+/* Compiled twice, since points seldom have values. */
+QN_INLINE void fill_fan_points(const builder *m, qn_bevel_fan *fan, bool has_values, qn_emitter *out)
 {
-    const builder *m = user;
     const qn_bevel *b = &m->b;
-    qn_bevel_fan *fan = &b->fans[item];
-    if (qn_is_counting(out)) {
-        count_elements(out, QN_POINT, qn_fan_point_count(b, fan));
-        return;
-    }
+    int32_t point = qn_fan_point(b, fan), first = (int32_t)out->next.elements[QN_POINT];
+    fan_writer w = {m,     out,       out->arrays->positions, qn_lanes_of(b->positions[point]), b->widths[point],
+                    first, has_values};
     qn_border_sums border = {0};
     for (int32_t i = 0; i < fan->count; i++) {
         qn_rail *rail = &b->rails[fan->first + i];
         qn_spot own = {.offset = rail->slide, .flat = rail->slide, .corner = rail->corner};
-        rail->point = rail->is_pivot ? qn_kept_point(out, b->links.points[rail->corner]) : emit_point(m, &own, out);
-        rail->inner = (int32_t)out->next.elements[QN_POINT];
+        rail->point = rail->is_pivot ? qn_kept_point(out, point) : emit_point(&w, own);
+        rail->inner = w.next;
         if (fan->count == 2 && i == 1) {
             rail->inner = -(rail[-1].inner + b->segments - 2);
         } else if (b->segments > 1) {
             qn_side side = qn_side_from(b, fan->first + i);
             qn_border_add_ends(&border, &side);
             for (int32_t step = 1; step < b->segments; step++) {
-                qn_spot spot = qn_side_spot(b, &side, step);
-                qn_border_add(&border, spot.offset, spot.normal, 1);
-                emit_point(m, &spot, out);
+                qn_border_add(&border, qn_side_place_at(b, &side, step), 1);
+                emit_point(&w, qn_side_spot(b, &side, step));
             }
         }
     }
     if (fan->count > 2 && !fan->is_one_face)
-        emit_patch_points(m, fan, &border, out);
+        emit_patch_points(&w, fan, &border);
+    if (!has_values)
+        count_elements(out, QN_POINT, w.next - first);
+}
+
+static void emit_fan_points(void *user, int32_t item, qn_emitter *out)
+{
+    const builder *m = user;
+    qn_bevel_fan *fan = &m->b.fans[item];
+    if (qn_is_counting(out))
+        count_elements(out, QN_POINT, qn_fan_point_count(&m->b, fan));
+    else if (wants(m, out, QN_POINT))
+        fill_fan_points(m, fan, true, out);
+    else
+        fill_fan_points(m, fan, false, out);
 }
 
 QN_INLINE int32_t side_point(const qn_bevel *b, const qn_rail *rail, int32_t step)
@@ -150,10 +173,11 @@ static void emit_old_prim(const builder *m, int32_t prim, qn_emitter *out)
 /* A chamfer is flat across, and a round strip turns from the `N` of one face to that of the other. */
 static qn_vec3 strip_normal(const builder *m, qn_side side, int32_t step)
 {
-    for (int32_t i = 0; i < 2; i++)
-        side.normals[i] = qn_dvec3_unit(qn_dvec3_of(m->shading[side.corners[i]]));
-    side.middle_normal = qn_bevel_unit(qn_vec3_add(side.normals[0], side.normals[1]));
-    return m->b.segments == 1 ? side.middle_normal : qn_bevel_unit(qn_side_spot(&m->b, &side, step).normal);
+    qn_side_set_normals(&side, qn_dvec3_unit(qn_dvec3_of(m->shading[side.corners[0]])),
+                        qn_dvec3_unit(qn_dvec3_of(m->shading[side.corners[1]])));
+    if (m->b.segments == 1)
+        return qn_vec3_of_lanes(side.middle_normal);
+    return qn_bevel_unit(qn_side_spot(&m->b, &side, step).normal);
 }
 
 /* `half` is the side of the old edge that its face takes its values from, if the two do not blend. */
@@ -163,7 +187,7 @@ static void emit_strip_vertex(const builder *m, int32_t rail, int32_t step, int3
     qn_spot spot = qn_side_spot(&m->b, &side, step);
     if (!blends && spot.corner != side.corners[half]) {
         spot.corner = side.corners[half];
-        spot.flat = side.control;
+        spot.flat = qn_vec3_of_lanes(side.control);
     }
     emit_vertex(m, side_point(&m->b, &m->b.rails[rail], step), spot.corner, spot.flat, out);
     if (m->shading)

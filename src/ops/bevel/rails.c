@@ -4,6 +4,7 @@
 
 #include "base/simd_maths.h"
 #include "geo/adjacency.h"
+#include "geo/members.h"
 
 enum { GRAIN = QN_GRAIN / 8 };
 
@@ -331,8 +332,8 @@ static bool can_be_patched(const qn_bevel *b, qn_bevel_fan fan)
         const qn_rail *from = &b->rails[rail], *to = &b->rails[from->next];
         if (from->kind == to->kind || to->is_pivot)
             continue;
-        qn_vec3 back = qn_bevel_unit(qn_vec3_sub(qn_side_control(b, rail), to->slide));
-        qn_vec3 onward = qn_bevel_unit(qn_vec3_sub(qn_side_control(b, from->next), to->slide));
+        qn_vec3 back = qn_bevel_unit(qn_vec3_sub(qn_vec3_of_lanes(qn_side_control(b, rail)), to->slide));
+        qn_vec3 onward = qn_bevel_unit(qn_vec3_sub(qn_vec3_of_lanes(qn_side_control(b, from->next)), to->slide));
         qn_vec3 outward = qn_bevel_normal(b, from->kind == QN_SIDE_CUT ? from->owner : to->owner);
         if (qn_vec3_dot(qn_vec3_cross(onward, back), outward) < -0.02F && qn_vec3_dot(onward, back) > 0)
             return false;
@@ -358,6 +359,7 @@ typedef struct plan_job {
     int32_t *corners; /* room for those of a point, per worker */
     size_t most_corners;
     qn_bevel_fan *fans;
+    uint8_t has_free_rails;
     int32_t *first_rails, *first_fans, *fan_counts; /* per chunk */
 } plan_job;
 
@@ -381,7 +383,7 @@ static void count_room(void *user, qn_chunk chunk)
 
 static void plan_points(void *user, qn_chunk chunk)
 {
-    const plan_job *job = user;
+    plan_job *job = user;
     const qn_bevel *b = job->b;
     const int32_t *offsets = job->adjacency.point_offsets, *vertices = job->adjacency.point_vertices;
     int32_t count = 0, *corners = job->corners + job->most_corners * (size_t)chunk.worker;
@@ -399,6 +401,11 @@ static void plan_points(void *user, qn_chunk chunk)
         b->kept[point] = kept;
     }
     job->fan_counts[chunk.index] = count;
+    int32_t rail = job->first_rails[chunk.index];
+    while (rail < p.rail_count && !b->rails[rail].is_free)
+        rail++;
+    if (rail < p.rail_count)
+        qn_mark(&job->has_free_rails, 0, 1);
 }
 
 static void gather_fans(void *user, qn_chunk chunk)
@@ -432,6 +439,7 @@ qn_status qn_bevel_lay_rails(qn_bevel *b)
     qn_parallel_fill(ctx, b->first_rail, &(int32_t){-1}, sizeof(int32_t), corners);
     QN_TRY(qn_parallel_for(ctx, points, GRAIN, plan_points, &job));
 
+    b->has_free_rails = job.has_free_rails;
     b->fan_count = (int32_t)qn_prefix_sum(job.fan_counts, chunks);
     QN_SCRATCH(ctx, b->fans, b->fan_count);
     return qn_parallel_for(ctx, points, GRAIN, gather_fans, &job);

@@ -41,28 +41,14 @@ static qn_spot spot_between(const qn_spot *from, const qn_spot *to, float t)
     };
 }
 
-/* Rises from the middle of the border until the curves to it are, on average, circles. */
-qn_spot qn_centre_within(const qn_border_sums *border, int32_t corner)
-{
-    float share = 1 / border->count;
-    qn_vec3 middle = qn_vec3_scale(border->offsets, share), lean = qn_vec3_scale(border->normals, share);
-    qn_spot centre = {.normal = qn_bevel_unit(lean), .corner = corner};
-    float rise = (border->heights * share - qn_vec3_dot(middle, lean)) / (1 + qn_vec3_dot(centre.normal, lean));
-    centre.offset = qn_bevel_mix(middle, 1, centre.normal, rise);
-    centre.flat = qn_bevel_mix(middle, 1, centre.normal, -qn_vec3_dot(middle, centre.normal));
-    return centre;
-}
-
 qn_spot qn_patch_centre(const qn_bevel *b, const qn_bevel_fan *fan)
 {
     qn_border_sums border = {0};
     for (int32_t rail = fan->first; rail < fan->first + fan->count; rail++) {
         qn_side side = qn_side_from(b, rail);
         qn_border_add_ends(&border, &side);
-        for (int32_t step = 1; step < b->segments; step++) {
-            qn_spot spot = qn_side_spot(b, &side, step);
-            qn_border_add(&border, spot.offset, spot.normal, 1);
-        }
+        for (int32_t step = 1; step < b->segments; step++)
+            qn_border_add(&border, qn_side_place_at(b, &side, step), 1);
     }
     return qn_centre_within(&border, b->rails[fan->first].corner);
 }
