@@ -11,7 +11,12 @@ typedef struct balance_job {
     _Atomic uint64_t sum;
 } balance_job;
 
-/* Each edge adds a 64-bit hash of its ends, or subtracts it if it runs downwards. That needs no adjacency. */
+/* A 64-bit hash of an edge's ends, which that of its opposite cancels. Sums of these need no adjacency. */
+static inline uint64_t signed_hash(int32_t from, int32_t to)
+{
+    return qn_mix64(qn_edge_key(from, to)) * (uint64_t)((from < to) - (from > to));
+}
+
 static void sum_edges(void *user, qn_chunk chunk)
 {
     balance_job *job = user;
@@ -23,7 +28,7 @@ static void sum_edges(void *user, qn_chunk chunk)
             continue;
         for (int32_t v = face.begin, from = t->vertex_points[face.end - 1]; v < face.end; v++) {
             int32_t to = t->vertex_points[v];
-            sum += qn_mix64(qn_edge_key(from, to)) * (uint64_t)((from < to) - (from > to));
+            sum += signed_hash(from, to);
             from = to;
         }
     }
@@ -65,6 +70,28 @@ static qn_status count_surplus(qn_context *ctx, const qn_snapshot *geo, const qn
     return QN_OK;
 }
 
+/* Those whose edges do not all cancel. */
+static qn_status mark_border_points(qn_context *ctx, const qn_topology *t, uint8_t *on_border)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    uint64_t *sums;
+    QN_SCRATCH_ZEROS(ctx, sums, t->point_count);
+    for (int32_t prim = 0; prim < t->prim_count; prim++) {
+        if (prim % QN_GRAIN == 0)
+            QN_TRY(qn_check_budget(ctx));
+        qn_range face = qn_prim_vertices(t, prim);
+        for (int32_t v = face.begin, before = face.end - 1; v < face.end && !qn_prim_is_open(t, prim); before = v++) {
+            int32_t from = t->vertex_points[before], to = t->vertex_points[v];
+            uint64_t hash = signed_hash(from, to);
+            sums[from] += hash;
+            sums[to] += hash;
+        }
+    }
+    for (int32_t point = 0; point < t->point_count; point++)
+        on_border[point] = sums[point] != 0;
+    return QN_OK;
+}
+
 qn_status qn_weld_seams(qn_context *ctx, const qn_snapshot *geo, const qn_snapshot **welded)
 {
     QN_SCRATCH_SCOPE(ctx);
@@ -73,14 +100,9 @@ qn_status qn_weld_seams(qn_context *ctx, const qn_snapshot *geo, const qn_snapsh
     QN_TRY(qn_is_closed(ctx, geo, &closed));
     QN_OWNED qn_snapshot *made = NULL;
     if (!closed) {
-        const qn_edge_list *list;
-        int32_t *surplus;
         uint8_t *on_border;
-        QN_TRY(count_surplus(ctx, geo, &list, &surplus));
-        QN_SCRATCH_ZEROS(ctx, on_border, geo->topology->point_count);
-        for (int32_t edge = 0; edge < list->count; edge++)
-            if (surplus[edge])
-                on_border[list->edges[edge].a] = on_border[list->edges[edge].b] = 1;
+        QN_SCRATCH(ctx, on_border, geo->topology->point_count);
+        QN_TRY(mark_border_points(ctx, geo->topology, on_border));
         QN_TRY(qn_weld_losslessly(ctx, geo, on_border, &made));
     }
     if (closed || made->topology == geo->topology) {

@@ -9,7 +9,7 @@
 typedef struct plan {
     qn_origins origins;
     int32_t count, source_count;
-    const int32_t *heaviest; /* per element, its one or heaviest source, or -1; null for a range */
+    const int32_t *heaviest; /* per element, its one or heaviest source, or -1; null for a range, or if all blends */
 } plan;
 
 QN_INLINE int32_t heaviest_entry(const qn_origins *origins, int32_t element)
@@ -43,11 +43,25 @@ static void find_heaviest(void *user, qn_chunk chunk)
     }
 }
 
-/* Takes scratch in the caller's scope. */
-static qn_status make_plan(qn_context *ctx, const qn_origins *origins, int32_t count, int32_t source_count, plan *made)
+static bool can_blend(const qn_field *attrib)
 {
-    *made = (plan){*origins, count, source_count, origins->sources};
-    if (origins->sources && origins->offsets) {
+    return (attrib->type & QN_FLOATS) && !attrib->blobs;
+}
+
+static bool all_can_blend(const qn_snapshot *geo, qn_domain domain)
+{
+    for (const qn_field *attrib = geo->attribs.fields; attrib < geo->attribs.fields + geo->attribs.count; attrib++)
+        if (attrib->domain == domain && !can_blend(attrib))
+            return false;
+    return !qn_table_has_domain(&geo->groups, domain);
+}
+
+/* Takes scratch in the caller's scope. Blending alone has no use for `heaviest`. */
+static qn_status make_plan(qn_context *ctx, const qn_origins *origins, int32_t count, int32_t source_count,
+                           bool only_blends, plan *made)
+{
+    *made = (plan){*origins, count, source_count, origins->offsets ? NULL : origins->sources};
+    if (origins->sources && origins->offsets && !only_blends) {
         int32_t *heaviest;
         QN_SCRATCH(ctx, heaviest, count);
         QN_TRY(qn_parallel_for(ctx, count, QN_GRAIN, find_heaviest, &(blend_job){origins, NULL, heaviest}));
@@ -58,7 +72,7 @@ static qn_status make_plan(qn_context *ctx, const qn_origins *origins, int32_t c
 
 static bool keeps_all(const plan *p)
 {
-    return !p->heaviest && p->origins.first == 0 && p->count == p->source_count;
+    return !p->origins.sources && p->origins.first == 0 && p->count == p->source_count;
 }
 
 QN_INLINE float dot(qn_f4 a, qn_f4 b, int32_t components)
@@ -139,7 +153,7 @@ static qn_status carry_values(qn_context *ctx, const plan *p, const qn_field *fr
         *to = qn_retain(values);
         return QN_OK;
     }
-    bool blends = p->heaviest && p->origins.offsets && (from->type & QN_FLOATS) && !from->blobs;
+    bool blends = p->origins.sources && p->origins.offsets && can_blend(from);
     if (p->heaviest && !blends)
         return qn_column_gather(ctx, values, p->heaviest, p->count, &from->initial, to);
 
@@ -163,7 +177,7 @@ qn_status qn_transfer_attrib(qn_context *ctx, const qn_field *from, const qn_ori
     QN_SCRATCH_SCOPE(ctx);
     plan p;
     qn_column *values;
-    QN_TRY(make_plan(ctx, origins, count, from->values->count, &p));
+    QN_TRY(make_plan(ctx, origins, count, from->values->count, can_blend(from), &p));
     QN_TRY(carry_values(ctx, &p, from, &values));
     *to = qn_field_share(from);
     QN_REPLACE(to->values, values);
@@ -259,7 +273,7 @@ static qn_status carry_domain(qn_context *ctx, const qn_snapshot *source, const 
 {
     QN_SCRATCH_SCOPE(ctx);
     plan p;
-    QN_TRY(make_plan(ctx, origins, qn_snapshot_count(geo, domain), qn_snapshot_count(source, domain), &p));
+    QN_TRY(make_plan(ctx, origins, qn_snapshot_count(geo, domain), qn_snapshot_count(source, domain), all_can_blend(source, domain), &p));
     if (keeps_all(&p))
         return QN_OK;
     for (qn_field *attrib = geo->attribs.fields + is_placed; attrib < geo->attribs.fields + geo->attribs.count;
@@ -330,7 +344,7 @@ qn_status qn_transfer_to_points(qn_context *ctx, const qn_snapshot *source, qn_d
         return QN_OK;
     QN_SCRATCH_SCOPE(ctx);
     plan p;
-    QN_TRY(make_plan(ctx, origins, geo->topology->point_count, qn_snapshot_count(source, domain), &p));
+    QN_TRY(make_plan(ctx, origins, geo->topology->point_count, qn_snapshot_count(source, domain), all_can_blend(source, domain), &p));
     for (int32_t i = 0; i < source->attribs.count; i++) {
         const qn_field *from = &source->attribs.fields[i];
         if (from->domain != domain || strcmp(from->name, "P") == 0)

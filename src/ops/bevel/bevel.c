@@ -75,7 +75,7 @@ static qn_status build(qn_bevel *b, qn_snapshot **geo)
             break;
         QN_TRY(qn_bevel_part_crossings(b, *geo, 8 / (8 + (float)tries), &has_changed));
     }
-    return qn_bevel_rebridge(b, geo);
+    return QN_OK;
 }
 
 static qn_status keep_input(qn_cook *cook)
@@ -91,6 +91,7 @@ static qn_status keep_input(qn_cook *cook)
 typedef struct subject {
     const qn_snapshot *source;
     uint8_t *chosen; /* a mask of half-edges, or null to go by angle */
+    uint8_t *crossed; /* of the last plan */
     bool is_mended;
     int32_t reach; /* of the next clearing */
 } subject;
@@ -99,6 +100,7 @@ static void subject_clear(subject *s)
 {
     qn_release_at(&s->source);
     qn_release_at(&s->chosen);
+    qn_release_at(&s->crossed);
 }
 
 static void clutter_clear(qn_bevel_clutter *clutter)
@@ -127,6 +129,9 @@ static qn_status attempt(qn_cook *cook, subject *s, qn_bevel_clutter *clutter)
         if (s->source != b.source)
             return QN_OK;
     }
+    qn_release_at(&s->crossed);
+    QN_TRY_ALLOC(s->crossed, qn_alloc_object(b.ctx, (size_t)b.topology->prim_count, NULL));
+    b.crossed = s->crossed;
     uint8_t *cramped;
     QN_SCRATCH_ZEROS(b.ctx, cramped, b.topology->prim_count);
     QN_TRY(plan(cook, &b, s->chosen, s->reach <= LONGEST_REACH ? cramped : NULL));
@@ -148,7 +153,8 @@ static qn_status select_edges(qn_context *ctx, const char *pattern, subject *s)
     uint8_t *mask;
     QN_TRY(qn_select_mask(ctx, s->source, QN_EDGE, pattern, &mask));
     QN_TRY(qn_convert_mask(ctx, s->source, QN_EDGE, QN_VERTEX, &mask));
-    return qn_bevel_keep_mask(ctx, s->source, mask, &s->chosen);
+    QN_TRY_ALLOC(s->chosen, qn_alloc_copy(ctx, mask, (size_t)s->source->topology->vertex_count));
+    return QN_OK;
 }
 
 static qn_status cook_bevel(qn_cook *cook)
@@ -164,7 +170,9 @@ static qn_status cook_bevel(qn_cook *cook)
         if (clutter.edges)
             QN_TRY(qn_bevel_make_room(ctx, &clutter, &s.source, &s.chosen));
     }
-    return QN_OK;
+    int32_t old_faces = s.source->topology->prim_count;
+    qn_release_at(&s.source);
+    return qn_bevel_rebridge(ctx, s.crossed, old_faces, &cook->output);
 }
 
 const qn_op qn_op_bevel = {

@@ -58,7 +58,7 @@ typedef struct qn_bevel_line {
     float length;
 } qn_bevel_line;
 
-/* The arrays are scratch, but for `lines`. */
+/* The arrays are scratch, but for `lines` and `crossed`. */
 typedef struct qn_bevel {
     qn_context *ctx;
     const qn_snapshot *source;
@@ -79,14 +79,15 @@ typedef struct qn_bevel {
 
     /* Per corner */
     qn_bevel_line *lines; /* a block that only saves time, and may be null */
-    int32_t *strips;      /* of a bevelled edge, or -1 */
+    uint8_t *is_bevelled;
     int32_t *first_rail;  /* on its own edge; -1 if the corner stays */
 
     int32_t *strip_edges; /* the lower of the two half-edges */
-    float *arcs;          /* row j - 1 has, per strip, sin(j h / segments) / sin(h), where its faces turn by 2 h */
     int32_t strip_count;
 
-    qn_rail *rails;
+    qn_rail *rails; /* with gaps */
+    float *arcs;    /* per rail that ends a strip, sin(j h / segments) / sin(h) for j from 1, where its faces turn by 2 h */
+    int32_t rail_count;
     qn_bevel_fan *fans;
     int32_t fan_count;
     bool has_free_rails;
@@ -101,8 +102,8 @@ qn_status qn_bevel_measure(qn_bevel *b);
  * *chosen unless that is null. */
 qn_status qn_bevel_mend(const qn_bevel *b, uint8_t **chosen, const qn_snapshot **source);
 
-/* Replaces the block *chosen by a copy of a mask of the half-edges of `geo`. */
-qn_status qn_bevel_keep_mask(qn_context *ctx, const qn_snapshot *geo, const uint8_t *mask, uint8_t **chosen);
+/* Replaces the block *chosen by a mask of the half-edges of `geo` that run along the members of an edge group. */
+qn_status qn_bevel_mask_edges(qn_context *ctx, const qn_snapshot *geo, const qn_column *members, uint8_t **chosen);
 
 /* Numbers the strips: the half-edges in the mask, or if that is null, those whose faces turn by over `angle` degrees.
  */
@@ -157,8 +158,8 @@ qn_status qn_bevel_part_crossings(qn_bevel *b, const qn_snapshot *geo, float sha
 /* Keeps the faces round those fans from folding. */
 qn_status qn_bevel_limit_again(qn_bevel *b);
 
-/* May replace *geo. */
-qn_status qn_bevel_rebridge(const qn_bevel *b, qn_snapshot **geo);
+/* May replace *geo. `crossed` has `count` entries. */
+qn_status qn_bevel_rebridge(qn_context *ctx, const uint8_t *crossed, int32_t count, qn_snapshot **geo);
 
 /* Whether an edge, or a corner's point, could go with no change to the shape or to the values on either side. */
 bool qn_bevel_can_dissolve(const qn_bevel *b, int32_t edge);
@@ -245,6 +246,11 @@ static inline bool qn_bevel_is_bridge(const qn_bevel *b, int32_t edge)
 static inline int32_t qn_strip_rail(const qn_bevel *b, int32_t edge)
 {
     return qn_last_rail(b, b->links.next[b->links.twins[edge]]);
+}
+
+static inline float *qn_rail_arc(const qn_bevel *b, int32_t rail)
+{
+    return b->arcs + (size_t)rail * (size_t)(b->segments - 1);
 }
 
 /* How far a corner of `point` has moved, if `rail` is its rail or -1. */

@@ -65,6 +65,7 @@ void qn_segments_clear(qn_segments *segments)
     qn_release(segments->list);
     qn_release(segments->tree);
     qn_release(segments->found);
+    *segments = (qn_segments){0};
 }
 
 qn_found qn_segments_in_bite(const qn_bevel *b, const qn_segments *segments, const qn_bite *bite, int32_t worker)

@@ -11,7 +11,7 @@ enum { CONVEX = 1, CONCAVE = 2, EITHER = CONVEX | CONCAVE };
 /* An edge with no twin may bend either way, and so may a strip from a point that is crowded already. */
 typedef struct bends {
     uint8_t *of_edges; /* per half-edge; set for the lower of two */
-    uint8_t *of_strips;
+    uint8_t *of_strips; /* the same */
     atomic_int edge_counts[2], strip_counts[2]; /* of those that may be convex, and concave */
 } bends;
 
@@ -38,9 +38,9 @@ static void find_bends(void *user, qn_chunk chunk)
         float sine = qn_bevel_bend(&b, edge);
         uint8_t bend = of_edges[edge] = sine > QN_BEVEL_LEAST_BEND ? CONVEX : sine < -QN_BEVEL_LEAST_BEND ? CONCAVE : 0;
         edges[bend]++;
-        if (b.strips[edge] >= 0) {
+        if (b.is_bevelled[edge]) {
             bool is_odd = b.crowded[b.links.points[edge]] | b.crowded[b.links.points[twin]];
-            strips[of_strips[b.strips[edge]] = is_odd ? EITHER : bend]++;
+            strips[of_strips[edge] = is_odd ? EITHER : bend]++;
         }
     }
     for (int32_t i = 0; i < 2; i++) {
@@ -55,14 +55,15 @@ static bool find_bite(const crowd_job *job, int32_t item, qn_bite *bite)
     const qn_bevel *b = job->b;
     const uint8_t *of_strips = job->bends->of_strips;
     if (item < b->strip_count) {
-        if (!(of_strips[item] & job->bend))
+        if (!(of_strips[b->strip_edges[item]] & job->bend))
             return false;
         *bite = qn_strip_bite(b, b->strip_edges[item]);
         return true;
     }
     const qn_bevel_fan *fan = &b->fans[item - b->strip_count];
     for (int32_t rail = fan->first; fan->count > 2 && rail < fan->first + fan->count; rail++) {
-        if (b->rails[rail].kind == QN_SIDE_ARC && of_strips[b->strips[b->rails[rail].owner]] & job->bend) {
+        int32_t edge = b->rails[rail].owner;
+        if (b->rails[rail].kind == QN_SIDE_ARC && of_strips[QN_MIN(edge, b->links.twins[edge])] & job->bend) {
             *bite = qn_patch_bite(b, fan);
             return true;
         }
@@ -97,32 +98,18 @@ static qn_status bound_bites(const crowd_job *job, qn_bvh **bounds)
     return qn_bvh_create_boxes(b->ctx, boxes, count, bounds);
 }
 
-static bool is_in_bounds(const qn_bvh *bounds, const qn_segment *segment)
+/* `all` is round them all. */
+static bool is_in_bounds(const qn_bvh *bounds, const qn_box *all, const qn_segment *segment)
 {
-    qn_box box = qn_box_empty();
-    qn_box_include(&box, segment->ends[0]);
-    qn_box_include(&box, segment->ends[1]);
-    return qn_bvh_overlap_box(bounds, &box, &(qn_found){0}) == QN_ERROR_TOO_SMALL;
-}
-
-/* If the strips are few, most edges need no place in the tree. */
-static qn_status list_obstacles(crowd_job *job)
-{
-    const qn_bevel *b = job->b;
-    QN_OWNED qn_bvh *bounds = NULL;
-    if (job->bends->strip_counts[job->bend == CONCAVE] < job->bends->edge_counts[job->bend == CONVEX] / 8)
-        QN_TRY(bound_bites(job, &bounds));
-    for (int32_t edge = 0; edge < b->topology->vertex_count; edge++) {
-        if (edge % QN_GRAIN == 0)
-            QN_TRY(qn_check_budget(b->ctx));
-        if (!(job->bends->of_edges[edge] & ~job->bend))
-            continue;
-        int32_t from = b->links.points[edge], to = b->links.points[b->links.next[edge]];
-        qn_segment segment = {{b->positions[from], b->positions[to]}, {from, to}};
-        if (!bounds || is_in_bounds(bounds, &segment))
-            QN_TRY(qn_add_segment(b->ctx, &job->obstacles, segment));
+    const float *from = &segment->ends[0].x, *to = &segment->ends[1].x;
+    qn_box box;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        box.min[axis] = QN_MAX(QN_MIN(from[axis], to[axis]), all->min[axis]);
+        box.max[axis] = QN_MIN(QN_MAX(from[axis], to[axis]), all->max[axis]);
+        if (box.min[axis] > box.max[axis])
+            return false;
     }
-    return QN_OK;
+    return qn_bvh_overlap_box(bounds, &box, &(qn_found){0}) == QN_ERROR_TOO_SMALL;
 }
 
 static void mark_crowded(void *user, qn_chunk chunk)
@@ -143,20 +130,49 @@ static void mark_crowded(void *user, qn_chunk chunk)
     }
 }
 
+/* Leaves no obstacles. */
+static qn_status search_obstacles(crowd_job *job)
+{
+    qn_context *ctx = job->b->ctx;
+    int32_t items = job->b->strip_count + job->b->fan_count;
+    if (job->obstacles.count == 0)
+        return QN_OK;
+    QN_TRY(qn_index_segments(ctx, &job->obstacles, qn_worker_count(ctx, items, GRAIN)));
+    QN_TRY(qn_parallel_for(ctx, items, GRAIN, mark_crowded, job));
+    qn_segments_clear(&job->obstacles);
+    return QN_OK;
+}
+
 static void job_clear(crowd_job *job)
 {
     qn_segments_clear(&job->obstacles);
 }
 
+/* If the strips are few, most edges need no place in a tree. If not, a tree of them all could be larger than the result,
+ * so they go in batches. */
 static qn_status look_from(const qn_bevel *b, bends *all, uint8_t bend)
 {
     __attribute__((cleanup(job_clear))) crowd_job job = {.b = b, .bends = all, .bend = bend};
-    int32_t items = b->strip_count + b->fan_count;
-    QN_TRY(list_obstacles(&job));
-    if (job.obstacles.count == 0)
-        return QN_OK;
-    QN_TRY(qn_index_segments(b->ctx, &job.obstacles, qn_worker_count(b->ctx, items, GRAIN)));
-    return qn_parallel_for(b->ctx, items, GRAIN, mark_crowded, &job);
+    QN_OWNED qn_bvh *bounds = NULL;
+    qn_box whole = qn_box_empty();
+    if (all->strip_counts[bend == CONCAVE] < all->edge_counts[bend == CONVEX] / 8) {
+        QN_TRY(bound_bites(&job, &bounds));
+        qn_bvh_bounds(bounds, &whole);
+    }
+    int64_t batch = QN_GRAIN + (int64_t)b->strip_count * b->segments / 4;
+    for (int32_t edge = 0; edge < b->topology->vertex_count; edge++) {
+        if (edge % QN_GRAIN == 0)
+            QN_TRY(qn_check_budget(b->ctx));
+        if (!(all->of_edges[edge] & ~bend))
+            continue;
+        int32_t from = b->links.points[edge], to = b->links.points[b->links.next[edge]];
+        qn_segment segment = {{b->positions[from], b->positions[to]}, {from, to}};
+        if (!bounds || is_in_bounds(bounds, &whole, &segment))
+            QN_TRY(qn_add_segment(b->ctx, &job.obstacles, segment));
+        if (job.obstacles.count == batch)
+            QN_TRY(search_obstacles(&job));
+    }
+    return search_obstacles(&job);
 }
 
 qn_status qn_bevel_find_crowds(const qn_bevel *b)
@@ -164,7 +180,7 @@ qn_status qn_bevel_find_crowds(const qn_bevel *b)
     QN_SCRATCH_SCOPE(b->ctx);
     bends all = {0};
     QN_SCRATCH(b->ctx, all.of_edges, b->topology->vertex_count);
-    QN_SCRATCH(b->ctx, all.of_strips, b->strip_count);
+    QN_SCRATCH(b->ctx, all.of_strips, b->topology->vertex_count);
     QN_TRY(
         qn_parallel_for(b->ctx, b->topology->vertex_count, QN_GRAIN, find_bends, &(crowd_job){.b = b, .bends = &all}));
     for (int32_t i = 0; i < 2; i++)

@@ -14,11 +14,11 @@ static int32_t run_on(const qn_bevel *b, int32_t edge, bool forward)
     if (!b->rails[forward ? qn_last_rail(b, corner) : b->first_rail[corner]].is_free)
         return -1;
     if (forward) {
-        while (b->strips[corner] < 0)
+        while (!b->is_bevelled[corner])
             corner = b->links.next[b->links.twins[corner]];
         return corner;
     }
-    while (b->strips[qn_bevel_previous(b, corner)] < 0)
+    while (!b->is_bevelled[qn_bevel_previous(b, corner)])
         corner = b->links.twins[qn_bevel_previous(b, corner)];
     return qn_bevel_previous(b, corner);
 }
@@ -53,7 +53,7 @@ static bool push_run(const qn_bevel *b, int32_t edge, bool forward)
 
 QN_INLINE bool is_overrun(const qn_bevel *b, int32_t edge)
 {
-    return b->strips[edge] >= 0 && qn_bevel_loss(b, edge) > qn_bevel_length(b, edge) * (1 - KEPT_SHARE / 4);
+    return b->is_bevelled[edge] && qn_bevel_loss(b, edge) > qn_bevel_length(b, edge) * (1 - KEPT_SHARE / 4);
 }
 
 typedef struct search {

@@ -2,6 +2,7 @@
 #include "ops/bevel/bevel.h"
 
 #include "geo/measure.h"
+#include "geo/members.h"
 
 /* Faces that are meant to meet at exactly `angle` are left alone, however their positions were rounded. */
 #define ANGLE_ALLOWANCE 0.02
@@ -78,6 +79,29 @@ qn_status qn_bevel_measure_corners(qn_bevel *b)
     return qn_parallel_for(b->ctx, b->topology->prim_count, QN_GRAIN / 4, measure_corners, b);
 }
 
+qn_status qn_bevel_mask_edges(qn_context *ctx, const qn_snapshot *geo, const qn_column *members, uint8_t **chosen)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    const qn_topology *t = geo->topology;
+    const qn_edge *edges = members->data;
+    uint8_t *is_end;
+    QN_SCRATCH_ZEROS(ctx, is_end, t->point_count);
+    for (int32_t i = 0; i < members->count; i++)
+        is_end[edges[i].a] = is_end[edges[i].b] = 1;
+    qn_release_at(chosen);
+    QN_NEW(ctx, *chosen, t->vertex_count);
+    for (int32_t prim = 0; prim < t->prim_count; prim++) {
+        qn_range face = qn_prim_vertices(t, prim);
+        for (int32_t before = face.end - 1, v = face.begin; v < face.end; before = v++) {
+            int32_t from = t->vertex_points[before], to = t->vertex_points[v];
+            (*chosen)[before] = is_end[from] && is_end[to] && qn_find_edge(edges, members->count, from, to) >= 0;
+        }
+        if (prim % QN_GRAIN == 0)
+            QN_TRY(qn_check_budget(ctx));
+    }
+    return QN_OK;
+}
+
 static bool can_bevel(const qn_bevel *b, int32_t edge, int32_t twin)
 {
     int32_t from = b->links.points[edge], to = b->links.points[twin];
@@ -90,7 +114,6 @@ typedef struct choice {
     const qn_bevel *b;
     const uint8_t *edges;
     float sharp;
-    uint8_t *taken;  /* per half-edge; set for the lower of two */
     int32_t *firsts; /* strips, per chunk */
 } choice;
 
@@ -101,8 +124,7 @@ static void count_strips(void *user, qn_chunk chunk)
     int32_t count = 0;
     for (int32_t edge = chunk.begin; edge < chunk.end; edge++) {
         int32_t twin = b.links.twins[edge];
-        b.strips[edge] = -1;
-        count += c.taken[edge] = twin > edge &&
+        count += b.is_bevelled[edge] = twin > edge &&
                                  (c.edges ? c.edges[edge] || c.edges[twin] : qn_bevel_flatness(&b, edge) < c.sharp) &&
                                  can_bevel(&b, edge, twin);
     }
@@ -114,8 +136,8 @@ static void number_strips(void *user, qn_chunk chunk)
     const choice c = *(choice *)user;
     const qn_bevel b = *c.b;
     for (int32_t edge = chunk.begin, strip = c.firsts[chunk.index]; strip < c.firsts[chunk.index + 1]; edge++) {
-        if (c.taken[edge]) {
-            b.strips[edge] = b.strips[b.links.twins[edge]] = strip;
+        if (b.links.twins[edge] > edge && b.is_bevelled[edge]) {
+            b.is_bevelled[b.links.twins[edge]] = 1;
             b.strip_edges[strip++] = edge;
         }
     }
@@ -126,11 +148,8 @@ qn_status qn_bevel_choose(qn_bevel *b, const uint8_t *edges, float angle)
     int32_t corners = b->topology->vertex_count, chunks = qn_chunk_count(corners, QN_GRAIN);
     choice c = {.b = b, .edges = edges};
     c.sharp = QN_MIN((float)qn_sincos_degrees(QN_MIN(angle + ANGLE_ALLOWANCE, 180)).cos, QN_BEVEL_FLAT);
-    QN_OWNED uint8_t *taken = NULL;
-    QN_NEW(b->ctx, taken, corners);
-    c.taken = taken;
     QN_SCRATCH(b->ctx, c.firsts, chunks + 1);
-    QN_SCRATCH(b->ctx, b->strips, corners);
+    QN_SCRATCH(b->ctx, b->is_bevelled, corners);
     QN_TRY(qn_parallel_for(b->ctx, corners, QN_GRAIN, count_strips, &c));
     b->strip_count = (int32_t)qn_prefix_sum(c.firsts, chunks);
     QN_SCRATCH(b->ctx, b->strip_edges, b->strip_count);

@@ -22,7 +22,7 @@ static qn_vec3 slide_of(const qn_bevel *b, int32_t rail)
 static qn_status add_edge(const qn_bevel *b, qn_segments *hollows, int32_t edge)
 {
     int32_t next = b->links.next[edge], from = b->links.points[edge], to = b->links.points[next];
-    if (b->strips[edge] < 0)
+    if (!b->is_bevelled[edge])
         return add_hollow(
             b, hollows,
             (qn_segment){{slide_of(b, b->first_rail[edge]), slide_of(b, qn_last_rail(b, next))}, {from, to}});

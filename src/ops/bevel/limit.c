@@ -111,7 +111,7 @@ static bool note_wrung_strips(const limit_job *job, qn_range face)
     bool any = false;
     for (int32_t edge = face.begin; edge < face.end; edge++) {
         int32_t twin = b->links.twins[edge];
-        if (b->strips[edge] < 0 || twin < edge)
+        if (!b->is_bevelled[edge] || twin < edge)
             continue;
         float here = reach_of(b, edge), there = reach_of(b, twin), slender = qn_bevel_length(b, edge) / 5;
         float trueness = QN_MAX(here, there) <= slender * slender ? 1 : trueness_of(b, edge);
@@ -248,7 +248,7 @@ static void taper_from_narrowed(const qn_bevel *b, aftermath *a)
             float most = b->widths[point] + qn_bevel_length(b, edge) * STEEPEST_TAPER;
             if (b->first_rail[edge] >= 0)
                 list_face(a, b->links.prims[edge]);
-            if (b->strips[edge] >= 0 && most < b->widths[other] * MARGIN)
+            if (b->is_bevelled[edge] && most < b->widths[other] * MARGIN)
                 narrow(b, a, other, most);
         }
     }
@@ -372,7 +372,6 @@ static qn_status settle(limit_job *job, aftermath *a, int32_t count)
 
 qn_status qn_bevel_limit(qn_bevel *b, uint8_t *cramped)
 {
-    QN_SCRATCH_ZEROS(b->ctx, b->crossed, b->topology->prim_count);
     QN_SCRATCH_ZEROS(b->ctx, b->is_settled, b->topology->point_count);
     QN_SCRATCH_SCOPE(b->ctx);
     limit_job job = {.b = b, .cramped = cramped, .most_corners = 3};

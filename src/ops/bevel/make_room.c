@@ -2,7 +2,6 @@
  * are dissolved, and the bevel is planned anew. */
 #include "ops/bevel/bevel.h"
 
-#include "geo/edges.h"
 #include "geo/members.h"
 #include "geo/select.h"
 #include "ops/topology/dissolve.h"
@@ -47,7 +46,7 @@ bool qn_bevel_can_dissolve(const qn_bevel *b, int32_t edge)
 {
     const qn_links *links = &b->links;
     int32_t twin = links->twins[edge];
-    return twin >= 0 && b->strips[edge] < 0 && !qn_bevel_is_bridge(b, edge) &&
+    return twin >= 0 && !b->is_bevelled[edge] && !qn_bevel_is_bridge(b, edge) &&
            qn_bevel_flatness(b, edge) >= QN_BEVEL_FLAT &&
            !is_in_a_group(b->source, links->points[edge], links->points[twin]) &&
            same_on_both(b->source, QN_PRIM, links->prims[edge], links->prims[twin]) &&
@@ -110,16 +109,17 @@ qn_status qn_bevel_find_clutter(const qn_bevel *b, uint8_t *cramped, int32_t rea
     return QN_OK;
 }
 
-/* The half-edges of `geo` that were strips before its points were packed. */
-static qn_status find_strips(qn_context *ctx, const qn_bevel_clutter *clutter, const qn_packing *packing,
-                             const qn_snapshot *geo, uint8_t **mask)
+/* Under the numbers that their points have, once only those in `kept` are left. */
+static qn_status list_strips(qn_context *ctx, const qn_bevel_clutter *clutter, const uint8_t *kept, int32_t points,
+                             qn_column **members)
 {
-    const qn_edge_list *list;
-    QN_TRY(qn_edges_of(ctx, geo, &list));
-    QN_SCRATCH_ZEROS(ctx, *mask, list->count);
-    for (const qn_edge *strip = clutter->strips; strip < clutter->strips + clutter->strip_count; strip++)
-        (*mask)[qn_edge_number(list, packing->numbers[strip->a], packing->numbers[strip->b])] = 1;
-    return qn_convert_mask(ctx, geo, QN_EDGE, QN_VERTEX, mask);
+    QN_OWNED_PACKING packing = {0};
+    uint64_t *keys;
+    QN_TRY(qn_pack_mask(ctx, kept, points, &packing));
+    QN_SCRATCH(ctx, keys, clutter->strip_count);
+    for (int32_t i = 0; i < clutter->strip_count; i++)
+        keys[i] = qn_edge_key(packing.numbers[clutter->strips[i].a], packing.numbers[clutter->strips[i].b]);
+    return qn_members_from_keys(ctx, QN_EDGE, keys, clutter->strip_count, members);
 }
 
 qn_status qn_bevel_make_room(qn_context *ctx, const qn_bevel_clutter *clutter, const qn_snapshot **source,
@@ -136,9 +136,7 @@ qn_status qn_bevel_make_room(qn_context *ctx, const qn_bevel_clutter *clutter, c
     qn_snapshot *made;
     QN_TRY(qn_dissolve(ctx, &how, &made));
     QN_REPLACE(*source, made);
-    QN_OWNED_PACKING packing = {0};
-    uint8_t *mask;
-    QN_TRY(qn_pack_mask(ctx, how.kept, points, &packing));
-    QN_TRY(find_strips(ctx, clutter, &packing, made, &mask));
-    return qn_bevel_keep_mask(ctx, made, mask, chosen);
+    QN_OWNED qn_column *strips = NULL;
+    QN_TRY(list_strips(ctx, clutter, how.kept, points, &strips));
+    return qn_bevel_mask_edges(ctx, made, strips, chosen);
 }

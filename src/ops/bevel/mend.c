@@ -56,30 +56,18 @@ static qn_status weld_specks(const qn_bevel *b, uint8_t **chosen, qn_snapshot **
     QN_OWNED qn_snapshot *marked = NULL;
     QN_OWNED qn_snapshot *welded = NULL;
     QN_OWNED qn_column *members = NULL;
-    QN_TRY(qn_convert_mask(ctx, b->source, QN_VERTEX, QN_EDGE, chosen));
-    QN_TRY(qn_members_from_mask(ctx, b->source, QN_EDGE, *chosen, &members));
+    uint8_t *mask = *chosen;
+    QN_TRY(qn_convert_mask(ctx, b->source, QN_VERTEX, QN_EDGE, &mask));
+    QN_TRY(qn_members_from_mask(ctx, b->source, QN_EDGE, mask, &members));
     QN_TRY(qn_snapshot_copy(ctx, b->source, &marked));
     QN_TRY(qn_put_group(ctx, marked, QN_EDGE, CARRIER, members));
     QN_TRY(qn_weld(ctx, marked, &def, &welded));
 
-    const qn_topology *t = welded->topology;
     const qn_field *group = qn_table_find(&welded->groups, QN_EDGE, CARRIER);
-    QN_SCRATCH(ctx, *chosen, t->vertex_count);
-    for (int32_t prim = 0; prim < t->prim_count; prim++) {
-        qn_range face = qn_prim_vertices(t, prim);
-        for (int32_t from = face.end - 1, to = face.begin; to < face.end; from = to++)
-            (*chosen)[from] = qn_find_edge(group->values->data, group->values->count, t->vertex_points[from],
-                                           t->vertex_points[to]) >= 0;
-    }
+    QN_TRY(qn_bevel_mask_edges(ctx, welded, group->values, chosen));
     qn_table_remove(&welded->groups, group->id);
     *geo = QN_TAKE(welded);
     return QN_OK;
-}
-
-qn_status qn_bevel_keep_mask(qn_context *ctx, const qn_snapshot *geo, const uint8_t *mask, uint8_t **chosen)
-{
-    QN_REPLACE(*chosen, qn_alloc_copy(ctx, mask, (size_t)geo->topology->vertex_count));
-    return *chosen ? QN_OK : QN_ERROR_MEMORY;
 }
 
 qn_status qn_bevel_mend(const qn_bevel *b, uint8_t **chosen, const qn_snapshot **source)
@@ -88,11 +76,8 @@ qn_status qn_bevel_mend(const qn_bevel *b, uint8_t **chosen, const qn_snapshot *
     QN_TRY(qn_parallel_for(b->ctx, b->topology->vertex_count, QN_GRAIN, survey_edges, &s));
     if (s.has_speck) {
         qn_snapshot *welded;
-        uint8_t *mask = *chosen;
-        QN_TRY(weld_specks(b, &mask, &welded));
+        QN_TRY(weld_specks(b, chosen, &welded));
         QN_REPLACE(*source, welded);
-        if (mask)
-            QN_TRY(qn_bevel_keep_mask(b->ctx, welded, mask, chosen));
     }
     if (s.has_border) {
         const qn_snapshot *welded;

@@ -311,7 +311,7 @@ static qn_bevel_fan lay_fan(planner *p, const int32_t *corners, int32_t count)
         p->has_pivot |= b->links.twins[corners[i]] < 0;
     for (int32_t begin = 0, end = 1; begin < count; begin = end++) {
         sector s = {.corners = corners + begin};
-        for (; end < count && b->strips[corners[end]] < 0; end++)
+        for (; end < count && !b->is_bevelled[corners[end]]; end++)
             if (b->links.twins[corners[end]] < 0)
                 s.gap = end - begin;
         s.count = end - begin;
@@ -373,7 +373,7 @@ static void count_room(void *user, qn_chunk chunk)
     for (int32_t point = chunk.begin; point < chunk.end; point++) {
         int32_t count = offsets[point + 1] - offsets[point], sectors = 0;
         for (int32_t i = offsets[point]; i < offsets[point + 1]; i++)
-            sectors += b.strips[vertices[i]] >= 0;
+            sectors += b.is_bevelled[vertices[i]];
         rails += sectors > 0 ? count + QN_MIN(sectors, count - sectors) : 0;
         fans += sectors;
     }
@@ -391,7 +391,7 @@ static void plan_points(void *user, qn_chunk chunk)
     planner p = {.b = b, .rail_count = job->first_rails[chunk.index]};
     for (int32_t point = chunk.begin; point < chunk.end; point++) {
         for (int32_t i = offsets[point]; i < offsets[point + 1]; i++)
-            if (b->strips[vertices[i]] >= 0 && b->first_rail[vertices[i]] < 0)
+            if (b->is_bevelled[vertices[i]] && b->first_rail[vertices[i]] < 0)
                 fans[count++] = plan_fan(&p, corners, list_corners(b, vertices[i], corners));
         bool kept = offsets[point] == offsets[point + 1];
         for (int32_t i = offsets[point]; i < offsets[point + 1] && !kept; i++) {
@@ -433,7 +433,8 @@ qn_status qn_bevel_lay_rails(qn_bevel *b)
     QN_OWNED qn_bevel_fan *fans = NULL;
     QN_NEW(ctx, fans, qn_prefix_sum(job.first_fans, chunks));
     job.fans = fans;
-    QN_SCRATCH(ctx, b->rails, qn_prefix_sum(job.first_rails, chunks));
+    b->rail_count = (int32_t)qn_prefix_sum(job.first_rails, chunks);
+    QN_SCRATCH(ctx, b->rails, b->rail_count);
     QN_SCRATCH(ctx, b->kept, points);
     QN_SCRATCH(ctx, b->first_rail, corners);
     qn_parallel_fill(ctx, b->first_rail, &(int32_t){-1}, sizeof(int32_t), corners);

@@ -82,19 +82,18 @@ static qn_status find_kept_points(qn_context *ctx, const rebridging *r, const ui
     return QN_OK;
 }
 
-qn_status qn_bevel_rebridge(const qn_bevel *b, qn_snapshot **geo)
+qn_status qn_bevel_rebridge(qn_context *ctx, const uint8_t *crossed, int32_t count, qn_snapshot **geo)
 {
-    qn_context *ctx = b->ctx;
-    if (!memchr(b->crossed, 1, (size_t)b->topology->prim_count))
+    if (!memchr(crossed, 1, (size_t)count))
         return QN_OK;
     const qn_topology *t = (*geo)->topology;
     rebridging r = {.geo = *geo};
     QN_TRY(qn_link_faces(ctx, r.geo, &r.links));
     QN_SCRATCH_ZEROS(ctx, r.sizes, t->prim_count);
     QN_SCRATCH_ZEROS(ctx, r.seen, t->vertex_count);
-    QN_SCRATCH(ctx, r.corners, 2 * (size_t)t->offsets[b->topology->prim_count]);
-    for (int32_t prim = 0; prim < b->topology->prim_count; prim++)
-        if (b->crossed[prim])
+    QN_SCRATCH(ctx, r.corners, 2 * (size_t)t->offsets[count]);
+    for (int32_t prim = 0; prim < count; prim++)
+        if (crossed[prim])
             QN_TRY(rebridge_face(ctx, &r, prim));
     qn_emission emission = {.source = r.geo, .job = &r, .stages = {{emit_face, .count = t->prim_count}}};
     QN_TRY(find_kept_points(ctx, &r, &emission.kept_points));

@@ -11,7 +11,7 @@ qn_status qn_bevel_shape_arcs(qn_bevel *b)
     for (int32_t i = 0; i < b->fan_count; i++)
         vertices += b->fans[i].count > 2 ? b->fans[i].count * n * n : 0;
     QN_TRY(qn_check_count(b->ctx, vertices, "vertices"));
-    QN_SCRATCH(b->ctx, b->arcs, (size_t)b->strip_count * (size_t)b->segments);
+    QN_SCRATCH(b->ctx, b->arcs, (size_t)b->rail_count * (size_t)(b->segments - 1));
     return qn_parallel_for(b->ctx, n > 1 ? b->strip_count : 0, QN_MAX(QN_GRAIN / b->segments, 1),
                            QN_PICK(b->ctx->def.simd, qn_bevel_divide_arcs), b);
 }

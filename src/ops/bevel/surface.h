@@ -74,10 +74,10 @@ QN_INLINE qn_side qn_side_from(const qn_bevel *b, int32_t rail)
     };
     if (from->kind == QN_SIDE_ARC) {
         side.corners[0] = b->links.next[b->links.twins[from->owner]];
-        side.arcs[0] = side.arcs[1] = b->arcs + b->strips[from->owner];
+        side.arcs[0] = side.arcs[1] = qn_rail_arc(b, rail);
     }
     if (to->next == rail && to->kind == QN_SIDE_ARC) {
-        side.arcs[1] = b->arcs + b->strips[to->owner];
+        side.arcs[1] = qn_rail_arc(b, from->next);
         side.arcs[0] = side.arcs[0] ? side.arcs[0] : side.arcs[1];
     }
     qn_side_set_normals(&side, qn_bevel_normal(b, side.corners[0]), qn_bevel_normal(b, side.corners[1]));
@@ -89,8 +89,7 @@ QN_INLINE float qn_side_progress(const qn_bevel *b, const qn_side *side, int32_t
 {
     if (!side->arcs[0] || step == 0 || step == b->segments)
         return (float)step / (float)b->segments;
-    size_t row = (size_t)(step - 1) * (size_t)b->strip_count;
-    return (side->arcs[0][row] + side->arcs[1][row]) / 2;
+    return (side->arcs[0][step - 1] + side->arcs[1][step - 1]) / 2;
 }
 
 typedef struct qn_side_place {

@@ -24,13 +24,22 @@ static const qn_param params[PARAM_COUNT] = {
     [CAP_UV_SCALE] = QN_CAP_UV_SCALE_PARAM,
 };
 
-/* Most cuts close by themselves, and so never pay for a look at the whole mesh. */
-static qn_status plan_again_welded(qn_context *ctx, qn_section *section, const qn_snapshot **welded)
+/* Given `welded`, a cut that may have met a seam makes no output, but leaves a better source and `def` for another try.
+ * Most cuts close by themselves, and so never pay for a look at the whole mesh. */
+static qn_status cut(qn_cook *cook, const qn_snapshot *source, qn_section_def *def, qn_half_ranges halves[2],
+                     const qn_snapshot **welded)
 {
-    qn_section_def def = section->def;
-    QN_TRY(qn_weld_seams(ctx, section->source, welded));
-    QN_TRY(qn_is_closed(ctx, *welded, &def.is_closed));
-    return *welded != section->source || def.is_closed ? qn_plan_section(ctx, *welded, &def, section) : QN_OK;
+    qn_context *ctx = cook->ctx;
+    QN_SCRATCH_SCOPE(ctx);
+    qn_section section;
+    QN_TRY(qn_plan_section(ctx, source, def, &section));
+    if (welded && section.in_doubt) {
+        QN_TRY(qn_weld_seams(ctx, source, welded));
+        QN_TRY(qn_is_closed(ctx, *welded, &def->is_closed));
+        if (*welded != source || def->is_closed)
+            return QN_OK;
+    }
+    return qn_build_section(ctx, &section, halves, &cook->output);
 }
 
 static qn_status label_halves(const qn_cook *cook, const qn_half_ranges halves[2], qn_vec3 up)
@@ -52,24 +61,21 @@ static qn_status label_halves(const qn_cook *cook, const qn_half_ranges halves[2
 
 static qn_status cook_clip(qn_cook *cook)
 {
-    qn_context *ctx = cook->ctx;
     qn_vec3 up;
     QN_TRY(qn_cook_direction(cook, NORMAL, "normal", &up));
     qn_plane plane =
         qn_plane_through(qn_dvec3_of(qn_cook_vector(cook, ORIGIN)), qn_dvec3_of(qn_cook_vector(cook, NORMAL)));
     plane.origin = qn_dvec3_add_scaled(plane.origin, plane.normal, qn_cook_float(cook, DISTANCE));
     uint8_t keep = (uint8_t)(qn_cook_int(cook, KEEP) + 1);
-    const qn_section_def def = {.plane = plane,
+    qn_section_def def = {.plane = plane,
                                 .keep = keep,
                                 .flat_side = keep == QN_BELOW ? QN_BELOW : QN_ABOVE,
                                 .caps = qn_cook_int(cook, CAP)};
-    qn_section section;
     QN_OWNED const qn_snapshot *welded = NULL;
-    QN_TRY(qn_plan_section(ctx, cook->inputs[0], &def, &section));
-    if (section.in_doubt)
-        QN_TRY(plan_again_welded(ctx, &section, &welded));
     qn_half_ranges halves[2];
-    QN_TRY(qn_build_section(ctx, &section, halves, &cook->output));
+    QN_TRY(cut(cook, cook->inputs[0], &def, halves, &welded));
+    if (!cook->output)
+        QN_TRY(cut(cook, welded, &def, halves, NULL));
     return label_halves(cook, halves, up);
 }
 

@@ -153,9 +153,11 @@ qn_status qn_cap_half(qn_context *ctx, qn_section *section, int32_t half)
     qn_half *h = &section->halves[half];
     qn_dvec3 outwards = qn_dvec3_add_scaled((qn_dvec3){0}, section->def.plane.normal, half == 0 ? -1 : 1);
     qn_rim_loops rim = {.section = section, .view = qn_projection_along(outwards)};
+    int64_t most_loops = h->rim_count / 3;
+    QN_TRY(qn_reserve_section_prims(ctx, &h->caps, most_loops, h->rim_count + 2 * most_loops));
+    QN_SCRATCH_SCOPE(ctx);
     QN_TRY(find_loops(ctx, &rim, h));
     QN_TRY(qn_nest_rim_loops(ctx, &rim));
-    QN_TRY(qn_reserve_section_prims(ctx, &h->caps, rim.count, h->rim_count + 2 * (int64_t)rim.count));
     for (int32_t i = 0; i < rim.count; i++) {
         const qn_rim_loop *loop = &rim.loops[i];
         if (loop->outline >= 0 || (loop->is_flat && loop->area <= 0 && !section->def.is_closed))

@@ -19,6 +19,7 @@ typedef struct qn_rim_loops {
     qn_rim_edge *edges; /* loop by loop */
     qn_point2 *places;  /* where each starts */
     int32_t count;
+    int32_t *shells; /* sets of connected points; made only if a hole could be in several caps */
 } qn_rim_loops;
 
 /* Gives each hole to an outline round it, if there is one. May take scratch in the caller's scope. */

@@ -39,11 +39,11 @@ static bool surrounds(const qn_rim_loops *rim, const qn_rim_loop *outline, const
     }
 }
 
-static qn_status find_shells(qn_context *ctx, qn_section *section)
+static qn_status find_shells(qn_context *ctx, qn_rim_loops *rim)
 {
-    const qn_topology *t = section->source->topology;
-    QN_SCRATCH(ctx, section->shells, t->point_count);
-    int32_t *sets = section->shells;
+    const qn_topology *t = rim->section->source->topology;
+    QN_SCRATCH(ctx, rim->shells, t->point_count);
+    int32_t *sets = rim->shells;
     qn_count_up(sets, 0, t->point_count);
     for (int32_t prim = 0; prim < t->prim_count; prim++) {
         if (prim % QN_SECTION_GRAIN == 0)
@@ -59,7 +59,7 @@ static qn_status find_shells(qn_context *ctx, qn_section *section)
 static int32_t shell_of(const qn_rim_loops *rim, const qn_rim_loop *loop)
 {
     const qn_section *section = rim->section;
-    return qn_root_of(section->shells, section->source->topology->vertex_points[rim->edges[loop->first].start.from]);
+    return qn_root_of(rim->shells, section->source->topology->vertex_points[rim->edges[loop->first].start.from]);
 }
 
 /* Higher is better. An outline that the hole all but fills is that of a plug in it. */
@@ -71,8 +71,8 @@ static int32_t claim_on(const qn_rim_loops *rim, const qn_rim_loop *outline, con
 static qn_status offer_outline(qn_context *ctx, qn_rim_loops *rim, int32_t index, qn_rim_loop *hole)
 {
     if (hole->outline >= 0) {
-        if (!rim->section->shells)
-            QN_TRY(find_shells(ctx, rim->section));
+        if (!rim->shells)
+            QN_TRY(find_shells(ctx, rim));
         const qn_rim_loop *offered = &rim->loops[index], *held = &rim->loops[hole->outline];
         int32_t lead = claim_on(rim, offered, hole) - claim_on(rim, held, hole);
         if (lead < 0 || (lead == 0 && offered->area >= held->area))

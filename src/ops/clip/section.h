@@ -65,7 +65,6 @@ typedef struct qn_section {
     qn_crossed_edge *crossings;
     int32_t crossing_count;
     qn_half halves[2];
-    int32_t *shells; /* sets of connected points; made only if a hole could be in several caps */
     bool in_doubt;   /* some rim may be that of an open surface, or of a solid that is split at its seams */
 } qn_section;
 

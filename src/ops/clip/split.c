@@ -2,6 +2,7 @@
  * edges form chains from the plane back to the plane, which are joined in their order along the cut. */
 #include "base/random.h"
 #include "base/sort.h"
+#include "geo/measure.h"
 #include "ops/clip/section.h"
 #include "tess/cut.h"
 
@@ -18,6 +19,9 @@ typedef struct chain {
     int32_t first, last; /* corners of the outline; `last` may be past its end, and wraps */
     int32_t next;        /* -1 once it is written */
 } chain;
+
+/* In `prim_sides`, from the time that room is reserved until the face is split. */
+enum { AS_TRIANGLES = 2 * QN_IN_PLANE };
 
 typedef struct splitter {
     qn_section *section;
@@ -255,12 +259,15 @@ static void split_outline(splitter *s, int32_t half, qn_dvec3 normal)
 }
 
 /* Not if it is bent, or so nearly in the plane that the two meet in no clear line. */
-static bool splits_along_a_line(const splitter *s, qn_dvec3 normal)
+static bool splits_along_a_line(const splitter *s, int32_t prim)
 {
-    qn_dvec3 origin = corner_position(s, 0), way = qn_dvec3_cross(normal, s->section->def.plane.normal);
+    qn_range face = qn_prim_vertices(s->topology, prim);
+    const int32_t *points = s->topology->vertex_points;
+    qn_dvec3 normal = qn_area_vector(s->topology, s->positions, prim);
+    qn_dvec3 origin = qn_dvec3_of(s->positions[points[face.begin]]), way = qn_dvec3_cross(normal, s->section->def.plane.normal);
     double size = 0, bend = 0, squared = qn_dvec3_dot(normal, normal);
-    for (int32_t i = 1; i < s->size; i++) {
-        qn_dvec3 spoke = qn_dvec3_sub(corner_position(s, i), origin);
+    for (int32_t v = face.begin + 1; v < face.end; v++) {
+        qn_dvec3 spoke = qn_dvec3_sub(qn_dvec3_of(s->positions[points[v]]), origin);
         size = QN_MAX(size, fabs(spoke.x) + fabs(spoke.y) + fabs(spoke.z));
         bend = QN_MAX(bend, fabs(qn_dvec3_dot(spoke, normal)));
     }
@@ -316,6 +323,7 @@ static qn_status split_prim(qn_context *ctx, splitter *s)
 {
     qn_range face = qn_prim_vertices(s->topology, s->prim);
     int32_t count = face.end - face.begin;
+    bool as_triangles = s->section->prim_sides[s->prim] & AS_TRIANGLES;
     uint8_t sides = trace_outline(s, NULL, count);
     s->section->prim_sides[s->prim] = 0;
     if ((sides & QN_BOTH_SIDES) != QN_BOTH_SIDES) {
@@ -324,10 +332,11 @@ static qn_status split_prim(qn_context *ctx, splitter *s)
         note_rim(s, half, s->outline, count, sides == QN_IN_PLANE);
     } else if (qn_prim_is_open(s->topology, s->prim)) {
         split_curve(s);
+    } else if (as_triangles) {
+        return split_as_triangles(ctx, s, face);
     } else {
-        qn_dvec3 normal = count > 3 ? outline_normal(s) : (qn_dvec3){0};
-        if (count > 3 && !splits_along_a_line(s, normal))
-            return split_as_triangles(ctx, s, face);
+        bool has_one_chain = count <= 3 || (s->size == count + 2 && !(sides & QN_IN_PLANE));
+        qn_dvec3 normal = has_one_chain ? (qn_dvec3){0} : outline_normal(s);
         for (int32_t half = 0; half < 2; half++)
             if (qn_keeps_half(s->section, half) || sides & QN_IN_PLANE) /* or its points would seem loose */
                 split_outline(s, half, normal);
@@ -335,33 +344,65 @@ static qn_status split_prim(qn_context *ctx, splitter *s)
     return QN_OK;
 }
 
-/* Each triangle of a crossed face brings at most two crossings, and to each side four corners and an edge of the rim.
- * A face that is cut as a whole, or a curve, brings no more. Only vertices in the plane add to the rim. */
-static qn_status reserve_room(qn_context *ctx, splitter *s, const int32_t *prims, int32_t count)
+/* The most that some primitives bring to a half. */
+typedef struct room {
+    int64_t corners[2], fragments, rim, crossings;
+} room;
+
+/* A chain has the vertices on its side and two ends. A crossing is the end of one chain in each half, and a vertex in the
+ * plane of two at most. A triangle has one chain. */
+static room room_for(const splitter *s, int32_t prim)
 {
-    int64_t triangles = 0, rim = 0;
-    for (int32_t i = 0; i < count; i++) {
-        int32_t size = s->topology->offsets[prims[i] + 1] - s->topology->offsets[prims[i]];
-        uint8_t sides = s->section->prim_sides[prims[i]];
-        bool is_crossed = (sides & QN_BOTH_SIDES) == QN_BOTH_SIDES;
-        int32_t own = is_crossed ? QN_MAX(size - 2, 1) : 0;
-        s->largest = QN_MAX(s->largest, size);
-        triangles += own;
-        rim += sides & QN_IN_PLANE ? size + 2 * (int64_t)own : own;
+    qn_range face = qn_prim_vertices(s->topology, prim);
+    const int32_t *points = s->topology->vertex_points;
+    int64_t size = face.end - face.begin, on_side[QN_IN_PLANE + 1] = {0}, crossings = 0;
+    for (int32_t v = face.begin, before = face.end - 1; v < face.end; before = v++) {
+        uint8_t side = side_of_point(s, points[v]);
+        on_side[side]++;
+        crossings += (side | side_of_point(s, points[before])) == QN_BOTH_SIDES;
     }
-    if (4 * triangles + rim + s->topology->point_count > INT32_MAX)
+    int64_t in_plane = on_side[QN_IN_PLANE], ends = crossings + 2 * in_plane;
+    if (on_side[QN_ABOVE] == 0 || on_side[QN_BELOW] == 0)
+        return (room){.rim = in_plane};
+    bool is_curve = qn_prim_is_open(s->topology, prim);
+    if (size <= 3 || is_curve || splits_along_a_line(s, prim))
+        return (room){{on_side[QN_ABOVE] + ends, on_side[QN_BELOW] + ends}, ends / 2 + is_curve, ends / 2 + in_plane, crossings};
+    s->section->prim_sides[prim] |= AS_TRIANGLES;
+    int64_t triangles = size - 2;
+    return (room){{4 * triangles, 4 * triangles}, triangles, (in_plane > 0 ? 3 : 1) * triangles, crossings + size - 3};
+}
+
+/* Fragments of a half that is not kept last only as long as their primitive. */
+static qn_status reserve_results(qn_context *ctx, splitter *s, const int32_t *prims, int32_t count)
+{
+    room all = {0};
+    for (int32_t i = 0; i < count; i++) {
+        room own = room_for(s, prims[i]);
+        all = (room){{all.corners[0] + own.corners[0], all.corners[1] + own.corners[1]}, all.fragments + own.fragments,
+                     all.rim + own.rim, all.crossings + own.crossings};
+        s->largest = QN_MAX(s->largest, s->topology->offsets[prims[i] + 1] - s->topology->offsets[prims[i]]);
+        if (i % QN_GRAIN == 0)
+            QN_TRY(qn_check_budget(ctx));
+    }
+    if (QN_MAX(all.corners[0], all.corners[1]) + all.rim + all.crossings + s->topology->point_count > INT32_MAX)
         return qn_fail(ctx, QN_ERROR_LIMIT, "the plane meets too many faces: %d", count);
     for (int32_t half = 0; half < 2; half++) {
         qn_half *h = &s->section->halves[half];
-        QN_TRY(qn_reserve_section_prims(ctx, &h->fragments, 2 * triangles, 4 * triangles));
+        int64_t most = qn_keeps_half(s->section, half) ? INT64_MAX : 4 * (int64_t)s->largest;
+        QN_TRY(qn_reserve_section_prims(ctx, &h->fragments, QN_MIN(all.fragments, most), QN_MIN(all.corners[half], most)));
         if (qn_keeps_half(s->section, half) && s->section->def.caps)
-            QN_SCRATCH(ctx, h->rim, rim);
+            QN_SCRATCH(ctx, h->rim, all.rim);
     }
-    while (s->table_mask < 4 * triangles)
+    QN_SCRATCH(ctx, s->section->crossings, all.crossings);
+    while (s->table_mask < all.crossings + all.crossings / 2)
         s->table_mask = 2 * s->table_mask + 1;
+    return QN_OK;
+}
+
+static qn_status reserve_workspace(qn_context *ctx, splitter *s)
+{
     QN_SCRATCH(ctx, s->table, (size_t)s->table_mask + 1);
     memset(s->table, -1, ((size_t)s->table_mask + 1) * sizeof *s->table);
-    QN_SCRATCH(ctx, s->section->crossings, 2 * triangles);
     size_t largest = (size_t)s->largest;
     QN_SCRATCH(ctx, s->outline, 2 * largest);
     QN_SCRATCH(ctx, s->sides, 2 * largest);
@@ -378,10 +419,15 @@ qn_status qn_split_prims(qn_context *ctx, qn_section *section, const int32_t *pr
     const qn_snapshot *source = section->source;
     splitter s = {
         .section = section, .topology = source->topology, .positions = qn_positions(source), .pace = {.ctx = ctx}};
-    QN_TRY(reserve_room(ctx, &s, prims, count));
+    QN_TRY(reserve_results(ctx, &s, prims, count));
+    QN_SCRATCH_SCOPE(ctx);
+    QN_TRY(reserve_workspace(ctx, &s));
     for (int32_t i = 0; i < count; i++) {
         s.prim = prims[i];
         QN_TRY(split_prim(ctx, &s));
+        for (int32_t half = 0; half < 2; half++)
+            if (!qn_keeps_half(section, half))
+                section->halves[half].fragments.count = section->halves[half].fragments.corner_count = 0;
         if (!qn_pace_allows(&s.pace, s.size))
             return qn_fail_stopped(ctx, s.pace.stopped);
     }
