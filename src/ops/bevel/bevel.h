@@ -8,6 +8,7 @@
 
 #include "base/isa.h"
 #include "base/parallel.h"
+#include "ops/bevel/contacts.h"
 #include "ops/topology/links.h"
 
 #define QN_BEVEL_EDGE_GROUP "bevel_edge"
@@ -65,6 +66,7 @@ typedef struct qn_bevel {
     const qn_topology *topology;
     const qn_vec3 *positions;
     int32_t segments;
+    qn_adjacency adjacency;
     qn_links links; /* twins that are wound against each other count as unpaired */
 
     qn_vec3 *face_normals;
@@ -95,7 +97,7 @@ typedef struct qn_bevel {
 
 /* The steps, in order. Each takes scratch in the caller's scope. */
 
-/* Sets `links` and `face_normals`. */
+/* Sets `adjacency`, `links` and `face_normals`. */
 qn_status qn_bevel_measure(qn_bevel *b);
 
 /* Welds seams and specks. If there are any, it replaces *source, which is a reference to b->source, and the block
@@ -229,6 +231,11 @@ static inline float qn_bevel_bend(const qn_bevel *b, int32_t edge)
     const int32_t *prims = b->links.prims;
     qn_vec3 axis = qn_vec3_cross(b->face_normals[prims[edge]], b->face_normals[prims[b->links.twins[edge]]]);
     return qn_vec3_is_zero(axis) ? 0 : qn_vec3_dot(axis, qn_bevel_direction(b, edge));
+}
+
+static inline bool qn_bevel_is_hub(const qn_bevel *b, int32_t point)
+{
+    return b->adjacency.point_offsets[point + 1] - b->adjacency.point_offsets[point] > QN_MOST_SPOKES;
 }
 
 static inline int32_t qn_fan_point(const qn_bevel *b, const qn_bevel_fan *fan)

@@ -3,8 +3,13 @@
 
 #include "geo/snapshot.h"
 
-/* Per point. A triangle is looked at if it has a suspect corner, and a pair if one also has a fresh corner. */
-enum { QN_SUSPECT = 1, QN_FRESH = 2 };
+/* Per point. A triangle is looked at if it has a suspect corner, and a pair if one also has a fresh corner. Of one with a
+ * corner at a hub, only the opposite edge is looked at: the spokes of a wheel would take time by the square of their
+ * number. */
+enum { QN_SUSPECT = 1, QN_FRESH = 2, QN_HUB = 4 };
+
+/* Where more triangles meet, the search itself marks a hub. */
+enum { QN_MOST_SPOKES = 128 };
 
 /* Two triangles, and where an edge of one passes through the other by more than rounding. */
 typedef struct qn_face_contact {
@@ -14,10 +19,10 @@ typedef struct qn_face_contact {
 
 typedef struct qn_contact_query {
     const qn_snapshot *geo;
-    const uint8_t *marks;
+    uint8_t *marks;
     const uint8_t *ignored; /* a mask of the first `ignored_count` primitives */
     int32_t ignored_count;
-    bool wants_touches; /* of triangles that share no point */
+    bool wants_touches; /* of triangles that share no point; one at a hub is then taken to touch itself */
 } qn_contact_query;
 
 typedef struct qn_face_contacts {

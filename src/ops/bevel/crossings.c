@@ -51,9 +51,12 @@ static qn_status find_crossings(inquiry *q, const qn_snapshot *geo)
     uint8_t *marks;
     QN_TRY(trace_origins(q, geo));
     QN_SCRATCH(b->ctx, marks, geo->topology->point_count);
-    for (int32_t i = 0; i < geo->topology->point_count; i++)
-        marks[i] = (b->crowded[q->origins[i]] ? QN_SUSPECT : 0) | (b->is_settled[q->origins[i]] ? 0 : QN_FRESH);
-    const qn_contact_query query = {geo, marks, .ignored = b->crossed, .ignored_count = b->topology->prim_count};
+    for (int32_t i = 0; i < geo->topology->point_count; i++) {
+        int32_t point = q->origins[i];
+        marks[i] = (b->crowded[point] ? QN_SUSPECT : 0) | (b->is_settled[point] ? 0 : QN_FRESH) |
+                   (qn_bevel_is_hub(b, point) ? QN_HUB : 0);
+    }
+    const qn_contact_query query = {.geo = geo, .marks = marks, .ignored = b->crossed, .ignored_count = b->topology->prim_count};
     QN_TRY(qn_find_face_contacts(b->ctx, &query, &q->crossings));
     for (qn_face_contact *c = q->crossings.list; c < q->crossings.list + q->crossings.count; c++)
         for (int32_t i = 0; i < 6; i++)
@@ -77,7 +80,7 @@ static qn_status find_tangles(inquiry *q)
     QN_SCRATCH_ZEROS(b->ctx, q->is_tangled, b->topology->point_count);
     mark_points(&q->crossings, marks, QN_SUSPECT | QN_FRESH);
     __attribute__((cleanup(qn_face_contacts_clear))) qn_face_contacts tangles = {0};
-    QN_TRY(qn_find_face_contacts(b->ctx, &(qn_contact_query){b->source, marks, .wants_touches = true}, &tangles));
+    QN_TRY(qn_find_face_contacts(b->ctx, &(qn_contact_query){.geo = b->source, .marks = marks, .wants_touches = true}, &tangles));
     mark_points(&tangles, q->is_tangled, 1);
     return QN_OK;
 }

@@ -36,12 +36,12 @@ static void find_bends(void *user, qn_chunk chunk)
         if (twin < edge)
             continue;
         float sine = qn_bevel_bend(&b, edge);
-        uint8_t bend = of_edges[edge] = sine > QN_BEVEL_LEAST_BEND ? CONVEX : sine < -QN_BEVEL_LEAST_BEND ? CONCAVE : 0;
-        edges[bend]++;
-        if (b.is_bevelled[edge]) {
-            bool is_odd = b.crowded[b.links.points[edge]] | b.crowded[b.links.points[twin]];
-            strips[of_strips[edge] = is_odd ? EITHER : bend]++;
-        }
+        uint8_t bend = sine > QN_BEVEL_LEAST_BEND ? CONVEX : sine < -QN_BEVEL_LEAST_BEND ? CONCAVE : 0;
+        int32_t from = b.links.points[edge], to = b.links.points[twin];
+        bool is_spoke = qn_bevel_is_hub(&b, from) || qn_bevel_is_hub(&b, to);
+        if (b.is_bevelled[edge])
+            strips[of_strips[edge] = (b.crowded[from] | b.crowded[to]) && !is_spoke ? EITHER : bend]++;
+        edges[of_edges[edge] = is_spoke ? bend & CONCAVE : bend]++; /* walls are spared even there */
     }
     for (int32_t i = 0; i < 2; i++) {
         job->bends->edge_counts[i] += edges[1 << i] + edges[EITHER];
@@ -71,18 +71,6 @@ static bool find_bite(const crowd_job *job, int32_t item, qn_bite *bite)
     return false;
 }
 
-static qn_box bounds_of(const qn_bevel *b, const qn_bite *bite)
-{
-    qn_box box = qn_box_empty();
-    for (int32_t corner = 0; corner < 8; corner++) {
-        qn_vec3 place = b->positions[bite->from];
-        for (int32_t i = 0; i < 3; i++)
-            place = qn_bevel_mix(place, 1, bite->axes[i], corner >> i & 1 ? bite->high[i] : bite->low[i]);
-        qn_box_include(&box, qn_vec3_is_finite(place) ? place : b->positions[bite->from]);
-    }
-    return box;
-}
-
 static qn_status bound_bites(const crowd_job *job, qn_bvh **bounds)
 {
     const qn_bevel *b = job->b;
@@ -92,7 +80,7 @@ static qn_status bound_bites(const crowd_job *job, qn_bvh **bounds)
     for (int32_t item = 0; item < b->strip_count + b->fan_count; item++) {
         if (find_bite(job, item, &bite)) {
             QN_RESERVE(b->ctx, boxes, count + 1);
-            boxes[count++] = bounds_of(b, &bite);
+            boxes[count++] = qn_bite_bounds(b, &bite, &QN_WORLD_FRAME);
         }
     }
     return qn_bvh_create_boxes(b->ctx, boxes, count, bounds);

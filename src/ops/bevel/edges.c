@@ -50,6 +50,7 @@ qn_status qn_bevel_measure(qn_bevel *b)
 {
     const qn_topology *t = b->topology = b->source->topology;
     b->positions = qn_positions(b->source);
+    QN_TRY(qn_snapshot_adjacency(b->ctx, b->source, &b->adjacency));
     QN_TRY(qn_link_faces(b->ctx, b->source, &b->links));
     QN_SCRATCH(b->ctx, b->face_normals, t->prim_count);
     return qn_parallel_for(b->ctx, t->prim_count, QN_GRAIN / 4, measure_faces, b);

@@ -215,7 +215,6 @@ static void note_faces(void *user, qn_chunk chunk)
 
 /* What a round has changed. */
 typedef struct aftermath {
-    qn_adjacency adjacency;
     int32_t *faces, face_count;   /* to look at next */
     int32_t *points, point_count; /* a stack of those whose neighbours have not been told */
     uint8_t *face_is_listed, *point_is_listed;
@@ -243,8 +242,8 @@ static void taper_from_narrowed(const qn_bevel *b, aftermath *a)
     while (a->point_count > 0) {
         int32_t point = a->points[--a->point_count];
         a->point_is_listed[point] = 0;
-        for (int32_t i = a->adjacency.point_offsets[point]; i < a->adjacency.point_offsets[point + 1]; i++) {
-            int32_t edge = a->adjacency.point_vertices[i], other = b->links.points[b->links.next[edge]];
+        for (int32_t i = b->adjacency.point_offsets[point]; i < b->adjacency.point_offsets[point + 1]; i++) {
+            int32_t edge = b->adjacency.point_vertices[i], other = b->links.points[b->links.next[edge]];
             float most = b->widths[point] + qn_bevel_length(b, edge) * STEEPEST_TAPER;
             if (b->first_rail[edge] >= 0)
                 list_face(a, b->links.prims[edge]);
@@ -340,7 +339,6 @@ static qn_status prepare(limit_job *job, aftermath *a, int32_t *count)
     const qn_bevel *b = job->b;
     QN_SCRATCH(b->ctx, job->faces, b->topology->prim_count);
     *count = list_touched_faces(job);
-    QN_TRY(qn_snapshot_adjacency(b->ctx, b->source, &a->adjacency));
     QN_SCRATCH(b->ctx, a->faces, *count);
     QN_SCRATCH(b->ctx, a->points, b->topology->point_count);
     QN_SCRATCH_ZEROS(b->ctx, a->face_is_listed, b->topology->prim_count);

@@ -355,7 +355,6 @@ static qn_bevel_fan plan_fan(planner *p, const int32_t *corners, int32_t count)
 /* Each chunk packs its fans and rails from places of its own. */
 typedef struct plan_job {
     const qn_bevel *b;
-    qn_adjacency adjacency;
     int32_t *corners; /* room for those of a point, per worker */
     size_t most_corners;
     qn_bevel_fan *fans;
@@ -368,7 +367,7 @@ static void count_room(void *user, qn_chunk chunk)
 {
     const plan_job *job = user;
     const qn_bevel b = *job->b;
-    const int32_t *offsets = job->adjacency.point_offsets, *vertices = job->adjacency.point_vertices;
+    const int32_t *offsets = job->b->adjacency.point_offsets, *vertices = job->b->adjacency.point_vertices;
     int32_t rails = 0, fans = 0;
     for (int32_t point = chunk.begin; point < chunk.end; point++) {
         int32_t count = offsets[point + 1] - offsets[point], sectors = 0;
@@ -385,7 +384,7 @@ static void plan_points(void *user, qn_chunk chunk)
 {
     plan_job *job = user;
     const qn_bevel *b = job->b;
-    const int32_t *offsets = job->adjacency.point_offsets, *vertices = job->adjacency.point_vertices;
+    const int32_t *offsets = job->b->adjacency.point_offsets, *vertices = job->b->adjacency.point_vertices;
     int32_t count = 0, *corners = job->corners + job->most_corners * (size_t)chunk.worker;
     qn_bevel_fan *fans = job->fans + job->first_fans[chunk.index];
     planner p = {.b = b, .rail_count = job->first_rails[chunk.index]};
@@ -422,8 +421,7 @@ qn_status qn_bevel_lay_rails(qn_bevel *b)
     int32_t points = b->topology->point_count, corners = b->topology->vertex_count;
     int32_t chunks = qn_chunk_count(points, GRAIN);
     plan_job job = {.b = b};
-    QN_TRY(qn_snapshot_adjacency(ctx, b->source, &job.adjacency));
-    job.most_corners = (size_t)qn_most_uses(&job.adjacency, points) + QN_BLOCK_ALIGNMENT; /* apart in cache */
+    job.most_corners = (size_t)qn_most_uses(&b->adjacency, points) + QN_BLOCK_ALIGNMENT; /* apart in cache */
     QN_SCRATCH(ctx, job.corners, job.most_corners * (size_t)qn_worker_count(ctx, points, GRAIN));
     QN_SCRATCH(ctx, job.first_rails, chunks + 1);
     QN_SCRATCH(ctx, job.first_fans, chunks + 1);

@@ -36,17 +36,6 @@ typedef struct slice {
     double taper;
 } slice;
 
-/* Narrows `span` to where a quantity that goes from `from` to `to` is not negative. */
-static void keep_positive(double span[2], double from, double to)
-{
-    if (from < 0 && to < 0)
-        span[0] = 2;
-    else if (from < 0)
-        span[0] = QN_MAX(span[0], from / (from - to));
-    else if (to < 0)
-        span[1] = QN_MIN(span[1], from / (from - to));
-}
-
 /* When the slice first reaches a segment, or 1. */
 static double time_to_reach(const slice *s, qn_vec3 apex, const qn_vec3 ends[2])
 {
@@ -57,10 +46,10 @@ static double time_to_reach(const slice *s, qn_vec3 apex, const qn_vec3 ends[2])
     for (int32_t i = 0; i < 3; i++) {
         for (int32_t end = 0; end < 2; end++)
             weights[i][end] = qn_dvec3_dot(rows[i], qn_dvec3_between(apex, ends[end])) / volume;
-        keep_positive(span, weights[i][0], weights[i][1]);
+        qn_keep_positive(span, weights[i][0], weights[i][1]);
     }
     if (s->is_wedge)
-        keep_positive(span, 1 - weights[2][0], 1 - weights[2][1]);
+        qn_keep_positive(span, 1 - weights[2][0], 1 - weights[2][1]);
     for (int32_t end = 0; end < 2 && span[0] <= span[1]; end++) {
         double at[3];
         for (int32_t i = 0; i < 3; i++)
