@@ -273,7 +273,8 @@ static qn_status carry_domain(qn_context *ctx, const qn_snapshot *source, const 
 {
     QN_SCRATCH_SCOPE(ctx);
     plan p;
-    QN_TRY(make_plan(ctx, origins, qn_snapshot_count(geo, domain), qn_snapshot_count(source, domain), all_can_blend(source, domain), &p));
+    QN_TRY(make_plan(ctx, origins, qn_snapshot_count(geo, domain), qn_snapshot_count(source, domain),
+                     all_can_blend(source, domain), &p));
     if (keeps_all(&p))
         return QN_OK;
     for (qn_field *attrib = geo->attribs.fields + is_placed; attrib < geo->attribs.fields + geo->attribs.count;
@@ -344,7 +345,8 @@ qn_status qn_transfer_to_points(qn_context *ctx, const qn_snapshot *source, qn_d
         return QN_OK;
     QN_SCRATCH_SCOPE(ctx);
     plan p;
-    QN_TRY(make_plan(ctx, origins, geo->topology->point_count, qn_snapshot_count(source, domain), all_can_blend(source, domain), &p));
+    QN_TRY(make_plan(ctx, origins, geo->topology->point_count, qn_snapshot_count(source, domain),
+                     all_can_blend(source, domain), &p));
     for (int32_t i = 0; i < source->attribs.count; i++) {
         const qn_field *from = &source->attribs.fields[i];
         if (from->domain != domain || strcmp(from->name, "P") == 0)

@@ -93,8 +93,8 @@ static qn_status mark_group_points(qn_context *ctx, const qn_snapshot *source, c
     return QN_OK;
 }
 
-/* Packs the old edges that were found to the front, lists the new edge of each, and returns how many there are. */
-static int32_t pair_edges(const qn_topology *t, uint64_t *old_edges, uint64_t *new_edges)
+/* Packs the old edges that were found to the front, and lists the new edge of each. */
+static void pair_edges(const qn_topology *t, uint64_t *old_edges, uint64_t *new_edges)
 {
     int32_t count = 0;
     for (int32_t prim = 0; prim < t->prim_count; prim++) {
@@ -105,7 +105,6 @@ static int32_t pair_edges(const qn_topology *t, uint64_t *old_edges, uint64_t *n
             }
         }
     }
-    return count;
 }
 
 /* The traced edges that lie along each old one, so that a group costs its own size however many there are. */
@@ -162,9 +161,12 @@ qn_status qn_transfer_edge_groups(qn_context *ctx, const qn_snapshot *source, co
     if (t->vertex_count > source->topology->point_count / 16)
         QN_TRY(mark_group_points(ctx, source, &job.in_some_group));
     QN_SCRATCH(ctx, job.old_edges, t->vertex_count);
-    QN_SCRATCH(ctx, new_edges, t->vertex_count);
     QN_TRY(qn_parallel_for(ctx, t->prim_count, QN_GRAIN / 4, trace_chunk, &job));
-    int32_t traced = pair_edges(t, job.old_edges, new_edges);
+    int32_t traced = 0;
+    for (int32_t v = 0; v < t->vertex_count; v++)
+        traced += job.old_edges[v] != 0;
+    QN_SCRATCH(ctx, new_edges, traced);
+    pair_edges(t, job.old_edges, new_edges);
     heirs h;
     QN_SCRATCH(ctx, keys, 2 * (size_t)traced);
     QN_TRY(list_heirs(ctx, job.old_edges, traced, keys, &h));

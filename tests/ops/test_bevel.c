@@ -315,6 +315,18 @@ static void a_lopsided_corner_keeps_its_width(void **state)
                 area_of(cook(*state, NOTCHED_BOX "| bevel(width: 0.02)" OLD_FACES)), 1e-5);
 }
 
+static void a_patch_that_would_fold_is_cut_into_triangles(void **state)
+{
+#define BORED_BOX                                                                                                \
+    "boolean(box(), tube(radius: 0.462, height: 1.296, columns: 5) | transform(rotate: {5.115, 1.303, 68.949}, " \
+    "translate: {-0.315, -0.034, -0.049}), op: \"subtract\") | bevel(group: \"seam\", width: 0.069, segments: 2)"
+    const qn_snapshot *geo = cook(*state, BORED_BOX);
+    assert_int_equal(count_crossings(*state, geo), 0);
+    assert_true(is_closed(geo));
+    /* The strips have 0.54 if they may cross, and 0.49 if they taper to nothing there. */
+    assert_true(area_of(cook(*state, BORED_BOX "| delete(group: \"* ^bevel_edge\")")) > 0.51);
+}
+
 static void no_faces_cross(void **state)
 {
     static const char *const solids[] = {
@@ -527,6 +539,19 @@ static void results_past_the_limit_are_refused(void **state)
     assert_cook_fails(*state, "box() | bevel(segments: 2000000000)", QN_ERROR_LIMIT, "vertices");
 }
 
+static qn_status round_finely(qn_context *ctx, qn_snapshot **geo)
+{
+    return qn_run_bevel(ctx, geo, &(qn_bevel_params){.width = 0.001F, .segments = 2, .angle = 30});
+}
+
+static void memory_stays_in_proportion(void **state)
+{
+    (void)state;
+    assert_true(peak_over_sizes("box(divisions: 50)", round_finely) < 3);
+    assert_true(peak_over_sizes(POCKET "| attrib_delete(names: \"*\") | copy(count: 300, translate: {3, 0, 0})",
+                                round_finely) < 3);
+}
+
 #define HARD_WORK KEYHOLE "| triangulate() | normals() | split_points() "
 
 static uint64_t hash_of_bevels(qn_context *ctx)
@@ -580,6 +605,7 @@ int main(void)
         TEST(it_stops_before_it_breaks_through_a_wall),
         TEST(a_fillet_stops_short_of_what_hangs_above),
         TEST(a_lopsided_corner_keeps_its_width),
+        TEST(a_patch_that_would_fold_is_cut_into_triangles),
         TEST(no_faces_cross),
         TEST(an_attribute_scales_the_width),
         TEST(values_stay_where_they_were),
@@ -590,6 +616,7 @@ int main(void)
         TEST(no_bevel_touches_a_cavity),
         TEST(the_seams_of_booleans_round),
         TEST(results_past_the_limit_are_refused),
+        TEST(memory_stays_in_proportion),
         TEST(bevels_give_the_same_bits_everywhere),
         TEST(any_allocation_may_fail),
     };

@@ -247,6 +247,22 @@ static void cuts_give_the_same_bits_everywhere(void **state)
     assert_same_bits(hash_of_large_cuts);
 }
 
+static qn_status clip_near_the_top(qn_context *ctx, qn_snapshot **geo)
+{
+    qn_clip_params params = qn_clip_defaults();
+    params.distance = 0.48F;
+    return qn_run_clip(ctx, geo, &params);
+}
+
+static void memory_stays_in_proportion(void **state)
+{
+    (void)state;
+    assert_true(peak_over_sizes("box() | copy(count: 2000, translate: {2, 0, 0})", clip_near_the_top) < 3);
+    assert_true(
+        peak_over_sizes("grid(rows: 150, columns: 150) | attrib_delete(names: \"*\") | transform(rotate: {90, 0, 0})",
+                        clip_near_the_top) < 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +284,7 @@ int main(void)
         TEST(fracture_by_a_lattice_gives_plain_boxes),
         TEST(seeds_on_a_sphere_break_a_box_as_if_searched_plainly),
         TEST(cuts_give_the_same_bits_everywhere),
+        TEST(memory_stays_in_proportion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

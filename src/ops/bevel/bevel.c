@@ -61,21 +61,33 @@ static qn_status plan(const qn_cook *cook, qn_bevel *b, const uint8_t *chosen, u
     return qn_bevel_limit(b, cramped);
 }
 
-/* Builds until no faces cross. Each try narrows by more than the last, so that even a hair's gap is soon cleared. */
+static qn_status rebuild(const qn_bevel *b, const qn_snapshot *values, qn_snapshot **geo)
+{
+    qn_release_at(geo);
+    QN_TRY(qn_bevel_build(b, values, geo));
+    return qn_require_finite(b->ctx, *geo);
+}
+
+/* Builds until no faces cross. Each try narrows by more than the last, so that even a hair's gap is soon cleared. The
+ * first is nearly always right, and later ones leave out the attributes. */
 static qn_status build(qn_bevel *b, qn_snapshot **geo)
 {
-    bool has_changed = true;
-    for (int32_t tries = 1; has_changed; tries++) {
-        if (tries > 1)
-            QN_TRY(qn_bevel_limit_again(b));
-        qn_release_at(geo);
-        QN_TRY(qn_bevel_build(b, geo));
-        QN_TRY(qn_require_finite(b->ctx, *geo));
-        if (tries == MOST_TRIES)
-            break;
+    QN_OWNED qn_snapshot *bare = NULL;
+    QN_TRY(rebuild(b, b->source, geo));
+    for (int32_t tries = 1; tries < MOST_TRIES; tries++) {
+        bool has_changed;
         QN_TRY(qn_bevel_part_crossings(b, *geo, 8 / (8 + (float)tries), &has_changed));
+        if (!has_changed)
+            break;
+        if (!bare) {
+            QN_OWNED_FIELD positions = qn_field_share(&b->source->attribs.fields[0]);
+            QN_TRY(qn_snapshot_over(b->ctx, b->topology, &bare));
+            QN_TRY(qn_put_attrib(b->ctx, bare, &positions));
+        }
+        QN_TRY(qn_bevel_limit_again(b));
+        QN_TRY(rebuild(b, bare, geo));
     }
-    return QN_OK;
+    return bare ? rebuild(b, b->source, geo) : QN_OK;
 }
 
 static qn_status keep_input(qn_cook *cook)
@@ -90,7 +102,7 @@ static qn_status keep_input(qn_cook *cook)
 /* What one attempt leaves to the next. The pointers are references. */
 typedef struct subject {
     const qn_snapshot *source;
-    uint8_t *chosen; /* a mask of half-edges, or null to go by angle */
+    uint8_t *chosen;  /* a mask of half-edges, or null to go by angle */
     uint8_t *crossed; /* of the last plan */
     bool is_mended;
     int32_t reach; /* of the next clearing */

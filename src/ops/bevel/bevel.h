@@ -51,6 +51,7 @@ typedef struct qn_bevel_fan {
     int32_t first, count; /* rails */
     int32_t patch;        /* the first point inside it, in the result */
     bool is_one_face;     /* its patch is too lopsided for quads */
+    bool is_spoked;       /* that face is cut into triangles from the pivot, since it crossed others */
     bool strains_faces;   /* a rail bends a face, draws it out, or misses the width */
 } qn_bevel_fan;
 
@@ -82,13 +83,14 @@ typedef struct qn_bevel {
     /* Per corner */
     qn_bevel_line *lines; /* a block that only saves time, and may be null */
     uint8_t *is_bevelled;
-    int32_t *first_rail;  /* on its own edge; -1 if the corner stays */
+    int32_t *first_rail; /* on its own edge; -1 if the corner stays */
 
     int32_t *strip_edges; /* the lower of the two half-edges */
     int32_t strip_count;
 
     qn_rail *rails; /* with gaps */
-    float *arcs;    /* per rail that ends a strip, sin(j h / segments) / sin(h) for j from 1, where its faces turn by 2 h */
+    float
+        *arcs; /* per rail that ends a strip, sin(j h / segments) / sin(h) for j from 1, where its faces turn by 2 h */
     int32_t rail_count;
     qn_bevel_fan *fans;
     int32_t fan_count;
@@ -151,8 +153,9 @@ qn_status qn_bevel_find_clutter(const qn_bevel *b, uint8_t *cramped, int32_t rea
 qn_status qn_bevel_make_room(qn_context *ctx, const qn_bevel_clutter *clutter, const qn_snapshot **source,
                              uint8_t **chosen);
 
-/* The source's primitives come first, and keep their numbers. */
-qn_status qn_bevel_build(qn_bevel *b, qn_snapshot **geo);
+/* The source's primitives come first, and keep their numbers. `values` is the source, or the same with fewer
+ * attributes. */
+qn_status qn_bevel_build(const qn_bevel *b, const qn_snapshot *values, qn_snapshot **geo);
 
 /* Where the faces of the result cross, it reshapes fans or narrows them to `share`, and clears their `is_settled`. */
 qn_status qn_bevel_part_crossings(qn_bevel *b, const qn_snapshot *geo, float share, bool *has_changed);

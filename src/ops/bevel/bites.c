@@ -109,7 +109,8 @@ static bool is_in_bite(const qn_bevel *b, const qn_bite *bite, const qn_segment 
     for (int32_t i = 0; i < 3 && span[0] <= span[1]; i++) {
         double at[2];
         for (int32_t end = 0; end < 2; end++)
-            at[end] = qn_dvec3_dot(qn_dvec3_between(b->positions[bite->from], segment->ends[end]), qn_dvec3_of(bite->axes[i]));
+            at[end] = qn_dvec3_dot(qn_dvec3_between(b->positions[bite->from], segment->ends[end]),
+                                   qn_dvec3_of(bite->axes[i]));
         qn_keep_positive(span, at[0] - bite->low[i], at[1] - bite->low[i]);
         qn_keep_positive(span, bite->high[i] - at[0], bite->high[i] - at[1]);
     }
@@ -120,7 +121,8 @@ static bool is_in_bite(const qn_bevel *b, const qn_bite *bite, const qn_segment 
 qn_found qn_segments_in_bite(const qn_bevel *b, const qn_segments *segments, const qn_bite *bite, int32_t worker)
 {
     qn_box bounds = qn_bite_bounds(b, bite, &segments->frame);
-    qn_found met = {segments->found + (size_t)worker * (size_t)segments->count, QN_MIN(segments->count, FEW_CANDIDATES), 0};
+    qn_found met = {segments->found + (size_t)worker * (size_t)segments->count, QN_MIN(segments->count, FEW_CANDIDATES),
+                    0};
     qn_status status = qn_bvh_overlap_box(segments->tree, &bounds, &met);
     if (status != QN_OK) {
         qn_frustum planes = planes_of(b, bite, &segments->frame);

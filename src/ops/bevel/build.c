@@ -295,14 +295,31 @@ static void emit_patch_row(const patch *p, int32_t ring, int32_t side, qn_emitte
     }
 }
 
+/* With straight sides, each of these faces is flat. */
+static void emit_spoked_patch(const patch *p, qn_emitter *out)
+{
+    const qn_bevel *b = &p->m->b;
+    int32_t count = p->fan->count, pivot = qn_fan_pivot(b, p->fan);
+    for (int32_t i = 1; i + 1 < count; i++) {
+        const int32_t sides[3] = {pivot, (pivot + i) % count, (pivot + i + 1) % count};
+        const bool is_on_border[3] = {i == 1, true, i + 2 == count};
+        int32_t corner = b->rails[p->fan->first + sides[1]].corner;
+        for (int32_t k = 0; k < 3; k++)
+            for (int32_t step = 0; step < (is_on_border[k] ? b->segments : 1); step++)
+                emit_patch_vertex(p, 0, sides[k], step, corner, out);
+        qn_emit_prim(out, b->links.prims[corner], CORNER_GROUP | QN_RESHAPED);
+    }
+}
+
 static void emit_patch(const builder *m, const qn_bevel_fan *fan, qn_emitter *out)
 {
     const qn_bevel *b = &m->b;
     int32_t rings = qn_patch_rings(b, fan), inner_steps = b->segments - 2 * rings;
     if (qn_is_counting(out)) {
-        int64_t quads = (int64_t)fan->count * rings * (b->segments - rings);
-        count_elements(out, QN_VERTEX, 4 * quads + (int64_t)fan->count * inner_steps);
-        count_elements(out, QN_PRIM, quads + (inner_steps > 0));
+        int64_t quads = (int64_t)fan->count * rings * (b->segments - rings),
+                spokes = fan->is_spoked ? fan->count - 3 : 0;
+        count_elements(out, QN_VERTEX, 4 * quads + (int64_t)fan->count * inner_steps + 2 * spokes);
+        count_elements(out, QN_PRIM, quads + (inner_steps > 0) + spokes);
         return;
     }
     patch p = {.m = m, .fan = fan, .has_values = wants(m, out, QN_VERTEX)};
@@ -313,7 +330,9 @@ static void emit_patch(const builder *m, const qn_bevel_fan *fan, qn_emitter *ou
     for (int32_t ring = 0; ring < rings; ring++)
         for (int32_t side = 0; side < fan->count; side++)
             emit_patch_row(&p, ring, side, out);
-    if (inner_steps > 0) {
+    if (fan->is_spoked) {
+        emit_spoked_patch(&p, out);
+    } else if (inner_steps > 0) {
         int32_t corner = b->rails[fan->first].corner;
         for (int32_t side = 0; side < fan->count; side++)
             for (int32_t step = 0; step < inner_steps; step++)
@@ -336,17 +355,18 @@ static void emit_fan_faces(void *user, int32_t item, qn_emitter *out)
         emit_patch(m, &m->b.fans[item], out);
 }
 
-qn_status qn_bevel_build(qn_bevel *b, qn_snapshot **geo)
+qn_status qn_bevel_build(const qn_bevel *b, const qn_snapshot *values, qn_snapshot **geo)
 {
     QN_SCRATCH_SCOPE(b->ctx);
     int32_t n = b->segments, grain = QN_MAX(QN_GRAIN / 4 / n, 1);
     builder m = {.b = *b};
-    QN_TRY(qn_bevel_find_values(b, &m.values));
-    const qn_field *normals = qn_table_find(&b->source->attribs, QN_VERTEX, "N");
+    m.b.source = values;
+    QN_TRY(qn_bevel_find_values(&m.b, &m.values));
+    const qn_field *normals = qn_table_find(&values->attribs, QN_VERTEX, "N");
     if (normals && normals->type == QN_FLOAT3)
         m.shading = normals->values->data;
     qn_emission emission = {
-        .source = b->source,
+        .source = values,
         .job = &m,
         .stages = {{emit_fan_points, b->fan_count, QN_MAX(grain / n, 1)},
                    {emit_old_prim_or_strip, b->topology->prim_count + b->strip_count, grain},

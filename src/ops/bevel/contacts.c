@@ -189,7 +189,8 @@ static probe probe_of(const search *s, int32_t triangle)
 {
     probe p = {.points = s->triangles[triangle], .size = largest_coordinate(s->positions, s->triangles[triangle])};
     load_corners(s, p.points, p.corners);
-    p.normal = qn_dvec3_cross(qn_dvec3_between(p.corners[0], p.corners[1]), qn_dvec3_between(p.corners[0], p.corners[2]));
+    p.normal =
+        qn_dvec3_cross(qn_dvec3_between(p.corners[0], p.corners[1]), qn_dvec3_between(p.corners[0], p.corners[2]));
     p.least = ROUNDING * p.size * qn_dvec3_length(p.normal);
     return p;
 }

@@ -3,8 +3,8 @@
 
 #include "geo/snapshot.h"
 
-/* Per point. A triangle is looked at if it has a suspect corner, and a pair if one also has a fresh corner. Of one with a
- * corner at a hub, only the opposite edge is looked at: the spokes of a wheel would take time by the square of their
+/* Per point. A triangle is looked at if it has a suspect corner, and a pair if one also has a fresh corner. Of one with
+ * a corner at a hub, only the opposite edge is looked at: the spokes of a wheel would take time by the square of their
  * number. */
 enum { QN_SUSPECT = 1, QN_FRESH = 2, QN_HUB = 4 };
 

@@ -56,7 +56,8 @@ static qn_status find_crossings(inquiry *q, const qn_snapshot *geo)
         marks[i] = (b->crowded[point] ? QN_SUSPECT : 0) | (b->is_settled[point] ? 0 : QN_FRESH) |
                    (qn_bevel_is_hub(b, point) ? QN_HUB : 0);
     }
-    const qn_contact_query query = {.geo = geo, .marks = marks, .ignored = b->crossed, .ignored_count = b->topology->prim_count};
+    const qn_contact_query query = {
+        .geo = geo, .marks = marks, .ignored = b->crossed, .ignored_count = b->topology->prim_count};
     QN_TRY(qn_find_face_contacts(b->ctx, &query, &q->crossings));
     for (qn_face_contact *c = q->crossings.list; c < q->crossings.list + q->crossings.count; c++)
         for (int32_t i = 0; i < 6; i++)
@@ -80,7 +81,8 @@ static qn_status find_tangles(inquiry *q)
     QN_SCRATCH_ZEROS(b->ctx, q->is_tangled, b->topology->point_count);
     mark_points(&q->crossings, marks, QN_SUSPECT | QN_FRESH);
     __attribute__((cleanup(qn_face_contacts_clear))) qn_face_contacts tangles = {0};
-    QN_TRY(qn_find_face_contacts(b->ctx, &(qn_contact_query){.geo = b->source, .marks = marks, .wants_touches = true}, &tangles));
+    QN_TRY(qn_find_face_contacts(b->ctx, &(qn_contact_query){.geo = b->source, .marks = marks, .wants_touches = true},
+                                 &tangles));
     mark_points(&tangles, q->is_tangled, 1);
     return QN_OK;
 }
@@ -122,23 +124,32 @@ static void blame(const inquiry *q, const qn_face_contact *c)
     }
 }
 
-/* A fan that crosses itself would do so at any width, so it gets plainer sides while it can. */
+/* A fan that crosses itself would do so at any width, so it gets a plainer shape. Returns false if there is none. */
+static bool reshape(const qn_bevel *b, qn_bevel_fan *fan)
+{
+    qn_rail *rails = b->rails + fan->first;
+    if (b->segments > 1 && rails->shape < QN_SIDE_STRAIGHT) {
+        for (int32_t i = 0; i < fan->count; i++)
+            rails[i].shape++;
+        qn_judge_patch(b, fan);
+        return true;
+    }
+    if (fan->is_spoked || fan->count < 4 || qn_fan_pivot(b, fan) < 0)
+        return false;
+    fan->is_spoked = fan->is_one_face = true;
+    return true;
+}
+
 static void apply_remedies(const inquiry *q, float share)
 {
     const qn_bevel *b = q->b;
     memset(b->is_settled, 1, (size_t)b->topology->point_count);
     for (qn_bevel_fan *fan = b->fans; fan < b->fans + b->fan_count; fan++) {
         int32_t point = qn_fan_point(b, fan);
-        qn_rail *rails = b->rails + fan->first;
         if (!q->remedies[point])
             continue;
-        if (q->remedies[point] & RESHAPE && b->segments > 1 && rails->shape < QN_SIDE_STRAIGHT) {
-            for (int32_t i = 0; i < fan->count; i++)
-                rails[i].shape++;
-            qn_judge_patch(b, fan);
-        } else if (b->is_settled[point]) {
+        if (!(q->remedies[point] & RESHAPE && reshape(b, fan)) && b->is_settled[point])
             b->widths[point] *= share;
-        }
         b->is_settled[point] = 0;
     }
 }

@@ -10,8 +10,8 @@ enum { CONVEX = 1, CONCAVE = 2, EITHER = CONVEX | CONCAVE };
 
 /* An edge with no twin may bend either way, and so may a strip from a point that is crowded already. */
 typedef struct bends {
-    uint8_t *of_edges; /* per half-edge; set for the lower of two */
-    uint8_t *of_strips; /* the same */
+    uint8_t *of_edges;                          /* per half-edge; set for the lower of two */
+    uint8_t *of_strips;                         /* the same */
     atomic_int edge_counts[2], strip_counts[2]; /* of those that may be convex, and concave */
 } bends;
 
@@ -136,8 +136,8 @@ static void job_clear(crowd_job *job)
     qn_segments_clear(&job->obstacles);
 }
 
-/* If the strips are few, most edges need no place in a tree. If not, a tree of them all could be larger than the result,
- * so they go in batches. */
+/* If the strips are few, most edges need no place in a tree. If not, a tree of them all could be larger than the
+ * result, so they go in batches. */
 static qn_status look_from(const qn_bevel *b, bends *all, uint8_t bend)
 {
     __attribute__((cleanup(job_clear))) crowd_job job = {.b = b, .bends = all, .bend = bend};

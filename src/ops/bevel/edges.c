@@ -125,9 +125,9 @@ static void count_strips(void *user, qn_chunk chunk)
     int32_t count = 0;
     for (int32_t edge = chunk.begin; edge < chunk.end; edge++) {
         int32_t twin = b.links.twins[edge];
-        count += b.is_bevelled[edge] = twin > edge &&
-                                 (c.edges ? c.edges[edge] || c.edges[twin] : qn_bevel_flatness(&b, edge) < c.sharp) &&
-                                 can_bevel(&b, edge, twin);
+        count += b.is_bevelled[edge] =
+            twin > edge && (c.edges ? c.edges[edge] || c.edges[twin] : qn_bevel_flatness(&b, edge) < c.sharp) &&
+            can_bevel(&b, edge, twin);
     }
     c.firsts[chunk.index] = count;
 }

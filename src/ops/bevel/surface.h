@@ -180,6 +180,15 @@ static inline int64_t qn_fan_point_count(const qn_bevel *b, const qn_bevel_fan *
     return count;
 }
 
+/* The number within the fan of the rail that is the source's point, or -1. */
+static inline int32_t qn_fan_pivot(const qn_bevel *b, const qn_bevel_fan *fan)
+{
+    int32_t i = fan->count - 1;
+    while (i >= 0 && !b->rails[fan->first + i].is_pivot)
+        i--;
+    return i;
+}
+
 bool qn_fan_has_concave_strip(const qn_bevel *b, const qn_bevel_fan *fan);
 
 /* qn_bevel_judge_patches() for one. */

@@ -68,9 +68,9 @@ static qn_status cook_clip(qn_cook *cook)
     plane.origin = qn_dvec3_add_scaled(plane.origin, plane.normal, qn_cook_float(cook, DISTANCE));
     uint8_t keep = (uint8_t)(qn_cook_int(cook, KEEP) + 1);
     qn_section_def def = {.plane = plane,
-                                .keep = keep,
-                                .flat_side = keep == QN_BELOW ? QN_BELOW : QN_ABOVE,
-                                .caps = qn_cook_int(cook, CAP)};
+                          .keep = keep,
+                          .flat_side = keep == QN_BELOW ? QN_BELOW : QN_ABOVE,
+                          .caps = qn_cook_int(cook, CAP)};
     QN_OWNED const qn_snapshot *welded = NULL;
     qn_half_ranges halves[2];
     QN_TRY(cut(cook, cook->inputs[0], &def, halves, &welded));

@@ -65,7 +65,7 @@ typedef struct qn_section {
     qn_crossed_edge *crossings;
     int32_t crossing_count;
     qn_half halves[2];
-    bool in_doubt;   /* some rim may be that of an open surface, or of a solid that is split at its seams */
+    bool in_doubt; /* some rim may be that of an open surface, or of a solid that is split at its seams */
 } qn_section;
 
 /* Takes scratch in the caller's scope. */

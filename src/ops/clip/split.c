@@ -264,7 +264,8 @@ static bool splits_along_a_line(const splitter *s, int32_t prim)
     qn_range face = qn_prim_vertices(s->topology, prim);
     const int32_t *points = s->topology->vertex_points;
     qn_dvec3 normal = qn_area_vector(s->topology, s->positions, prim);
-    qn_dvec3 origin = qn_dvec3_of(s->positions[points[face.begin]]), way = qn_dvec3_cross(normal, s->section->def.plane.normal);
+    qn_dvec3 origin = qn_dvec3_of(s->positions[points[face.begin]]),
+             way = qn_dvec3_cross(normal, s->section->def.plane.normal);
     double size = 0, bend = 0, squared = qn_dvec3_dot(normal, normal);
     for (int32_t v = face.begin + 1; v < face.end; v++) {
         qn_dvec3 spoke = qn_dvec3_sub(qn_dvec3_of(s->positions[points[v]]), origin);
@@ -349,8 +350,8 @@ typedef struct room {
     int64_t corners[2], fragments, rim, crossings;
 } room;
 
-/* A chain has the vertices on its side and two ends. A crossing is the end of one chain in each half, and a vertex in the
- * plane of two at most. A triangle has one chain. */
+/* A chain has the vertices on its side and two ends. A crossing is the end of one chain in each half, and a vertex in
+ * the plane of two at most. A triangle has one chain. */
 static room room_for(const splitter *s, int32_t prim)
 {
     qn_range face = qn_prim_vertices(s->topology, prim);
@@ -366,7 +367,8 @@ static room room_for(const splitter *s, int32_t prim)
         return (room){.rim = in_plane};
     bool is_curve = qn_prim_is_open(s->topology, prim);
     if (size <= 3 || is_curve || splits_along_a_line(s, prim))
-        return (room){{on_side[QN_ABOVE] + ends, on_side[QN_BELOW] + ends}, ends / 2 + is_curve, ends / 2 + in_plane, crossings};
+        return (room){
+            {on_side[QN_ABOVE] + ends, on_side[QN_BELOW] + ends}, ends / 2 + is_curve, ends / 2 + in_plane, crossings};
     s->section->prim_sides[prim] |= AS_TRIANGLES;
     int64_t triangles = size - 2;
     return (room){{4 * triangles, 4 * triangles}, triangles, (in_plane > 0 ? 3 : 1) * triangles, crossings + size - 3};
@@ -378,8 +380,10 @@ static qn_status reserve_results(qn_context *ctx, splitter *s, const int32_t *pr
     room all = {0};
     for (int32_t i = 0; i < count; i++) {
         room own = room_for(s, prims[i]);
-        all = (room){{all.corners[0] + own.corners[0], all.corners[1] + own.corners[1]}, all.fragments + own.fragments,
-                     all.rim + own.rim, all.crossings + own.crossings};
+        all = (room){{all.corners[0] + own.corners[0], all.corners[1] + own.corners[1]},
+                     all.fragments + own.fragments,
+                     all.rim + own.rim,
+                     all.crossings + own.crossings};
         s->largest = QN_MAX(s->largest, s->topology->offsets[prims[i] + 1] - s->topology->offsets[prims[i]]);
         if (i % QN_GRAIN == 0)
             QN_TRY(qn_check_budget(ctx));
@@ -389,7 +393,8 @@ static qn_status reserve_results(qn_context *ctx, splitter *s, const int32_t *pr
     for (int32_t half = 0; half < 2; half++) {
         qn_half *h = &s->section->halves[half];
         int64_t most = qn_keeps_half(s->section, half) ? INT64_MAX : 4 * (int64_t)s->largest;
-        QN_TRY(qn_reserve_section_prims(ctx, &h->fragments, QN_MIN(all.fragments, most), QN_MIN(all.corners[half], most)));
+        QN_TRY(
+            qn_reserve_section_prims(ctx, &h->fragments, QN_MIN(all.fragments, most), QN_MIN(all.corners[half], most)));
         if (qn_keeps_half(s->section, half) && s->section->def.caps)
             QN_SCRATCH(ctx, h->rim, all.rim);
     }
