@@ -72,7 +72,7 @@ static qn_status cook_clip(qn_cook *cook)
                           .flat_side = keep == QN_BELOW ? QN_BELOW : QN_ABOVE,
                           .caps = qn_cook_int(cook, CAP)};
     QN_OWNED const qn_snapshot *welded = NULL;
-    qn_half_ranges halves[2];
+    qn_half_ranges halves[2] = {0};
     QN_TRY(cut(cook, cook->inputs[0], &def, halves, &welded));
     if (!cook->output)
         QN_TRY(cut(cook, welded, &def, halves, NULL));
