@@ -41,6 +41,13 @@ QN_INLINE bool qn_is_left_of(qn_point2 a, qn_point2 b, qn_point2 c)
     return qn_orient2d_exact(a, b, c) > 0;
 }
 
+/* The sum of the sizes of a determinant's terms, which bounds its error. */
+QN_INLINE double qn_determinant_magnitude(qn_dvec3 u, qn_dvec3 v, qn_dvec3 w)
+{
+    return (fabs(u.y * v.z) + fabs(u.z * v.y)) * fabs(w.x) + (fabs(u.z * v.x) + fabs(u.x * v.z)) * fabs(w.y) +
+           (fabs(u.x * v.y) + fabs(u.y * v.x)) * fabs(w.z);
+}
+
 /* The slow half of qn_orient3d(). */
 int32_t qn_orient3d_exact(qn_vec3 a, qn_vec3 b, qn_vec3 c, qn_vec3 d);
 
@@ -51,10 +58,7 @@ QN_INLINE int32_t qn_orient3d(qn_vec3 a, qn_vec3 b, qn_vec3 c, qn_vec3 d)
     qn_dvec3 origin = qn_dvec3_of(a), u = qn_dvec3_sub(qn_dvec3_of(b), origin);
     qn_dvec3 v = qn_dvec3_sub(qn_dvec3_of(c), origin), w = qn_dvec3_sub(qn_dvec3_of(d), origin);
     double estimate = qn_dvec3_dot(qn_dvec3_cross(u, v), w);
-    double magnitude = (fabs(u.y * v.z) + fabs(u.z * v.y)) * fabs(w.x) +
-                       (fabs(u.z * v.x) + fabs(u.x * v.z)) * fabs(w.y) +
-                       (fabs(u.x * v.y) + fabs(u.y * v.x)) * fabs(w.z);
-    if (fabs(estimate) >= 0x1p-49 * magnitude)
+    if (fabs(estimate) >= 0x1p-49 * qn_determinant_magnitude(u, v, w))
         return (estimate > 0) - (estimate < 0);
     return qn_orient3d_exact(a, b, c, d);
 }

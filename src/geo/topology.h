@@ -20,6 +20,8 @@ typedef enum qn_derived_kind {
     QN_DERIVED_KD_TREE,
     QN_DERIVED_OCTREE,
     QN_DERIVED_SOLID_LAYERS,
+    QN_DERIVED_TANGLE_GUESS,
+    QN_DERIVED_UNTANGLING,
     QN_DERIVED_KIND_COUNT,
 } qn_derived_kind;
 

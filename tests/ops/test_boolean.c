@@ -191,6 +191,56 @@ static void cavities_may_overlap_or_break_out(void **state)
                 62.125, 1e-5);
 }
 
+/* A bar of section 1 and length 14, which crosses itself in a unit cube at the origin. */
+#define LOOP                                                                                           \
+    "loop = polygon(points: {{-3, 0, 0}, {2, 0, 0}, {2, 0, 2}, {0, 0, 2}, {0, 0, -3}}, closed: false)" \
+    "| sweep(polygon(points: {{-0.5, -0.5, 0}, {0.5, -0.5, 0}, {0.5, 0.5, 0}, {-0.5, 0.5, 0}}))\n"
+
+static void assert_measures(const qn_snapshot *geo, double volume, double area)
+{
+    assert_true(is_closed(geo));
+    assert_near(volume_of(geo), volume, 1e-4);
+    assert_near(area_of(geo), area, 1e-4);
+}
+
+static void a_shell_that_passes_through_itself_counts_once(void **state)
+{
+    /* No edge of the cutter comes near. */
+    assert_measures(cook(*state, LOOP "boolean(loop, box(size: 20, center: {0, 10, 0})" SUBTRACT), 6.5, 26 + 13);
+    assert_measures(cook(*state, LOOP "boolean(loop, box(size: 0.5)" SUBTRACT), 13 - 0.125, 52 + 1.5);
+    assert_measures(cook(*state, LOOP "boolean(box(size: 0.5), loop)"), 13, 52);
+    assert_measures(cook(*state, LOOP "boolean(box(size: 10), loop" SUBTRACT), 1000 - 13, 600 + 52);
+    assert_measures(
+        cook(*state, LOOP "boolean(box(size: 10), loop | transform(rotate: {20, 30, 40}), op: \"intersect\")"), 13, 52);
+}
+
+static void a_shell_that_goes_twice_round_its_middle_counts_once(void **state)
+{
+    const qn_snapshot *geo = cook(
+        *state, "spiral = polygon(points: {{2, -1, 0}, {2, 2, 0}, {-1, 2, 0}, {-1, -2, 0}, {1, -2, 0}, {1, 1, 0},"
+                "{-2, 1, 0}, {-2, -1, 0}}) | extrude(distance: 1, back: true)\nboolean(box(size: 10), spiral" SUBTRACT);
+    assert_measures(geo, 1000 - 13, 600 + 26 + 16);
+}
+
+static void a_cavity_may_break_out_within_the_bounds_of_its_shell(void **state)
+{
+#define ELL "ell = boolean(box(size: 4), box(size: 4, center: 2)" SUBTRACT "| merge(box() | reverse())\n"
+    assert_measures(cook(*state, ELL "boolean(box(size: 10), ell, op: \"intersect\")"), 56 - 0.875, 96 + 6 - 1.5);
+}
+
+#define CRUMPLED "a = sphere(rows: 20, columns: 30) | noise(amplitude: 1, frequency: 3, direction: {1, 1, 0})"
+
+static void an_untangled_shell_keeps_its_values(void **state)
+{
+    const qn_snapshot *geo =
+        cook(*state, CRUMPLED
+             "| triangulate()" THEN("vertex", "v@was = @P;") "\nboolean(box(size: 9), a, op: \"intersect\")" THEN(
+                 "vertex", "i@wrong = distance(v@was, @P) > 1e-5;") "| promote(name: \"wrong\", from: \"vertex\", to: "
+                                                                    "\"detail\", method: \"sum\")");
+    assert_true(qn_snapshot_count(geo, QN_POINT) > qn_snapshot_count(cook(*state, CRUMPLED), QN_POINT));
+    assert_int_equal(detail_int(geo, "wrong"), 0);
+}
+
 static void a_solid_split_at_its_seams_keeps_its_values(void **state)
 {
     const qn_snapshot *geo = cook(
@@ -224,8 +274,8 @@ static void bad_input_is_named_with_a_place(void **state)
 }
 
 static const char *const pocked =
-    "balls = sphere(radius: 0.15, rows: 6, columns: 9) | copy_to_points(sphere() | scatter(count: 120))\n"
-    "boolean(sphere(rows: 60, columns: 60), balls" SUBTRACT;
+    "balls = sphere(radius: 0.15, rows: 6, columns: 9) | copy_to_points(sphere() | scatter(count: 120))\n" CRUMPLED
+    "\nboolean(sphere(rows: 60, columns: 60), balls" SUBTRACT "| boolean(a" SUBTRACT;
 
 static uint64_t hash_pocked(qn_context *ctx)
 {
@@ -256,6 +306,7 @@ static void it_survives_a_small_stack_and_no_memory(void **state)
     fail_each_allocation(cook_text,
                          "boolean(merge(box(), box(center: {1, 0, 0}), line()) | connectivity(), "
                          "merge(box(size: {0.2, 2, 0.2}) | split_points(), sphere(radius: 0.2)), op: \"shatter\")");
+    fail_each_allocation(cook_text, LOOP "boolean(loop, box(size: 0.5)" SUBTRACT);
 }
 
 int main(void)
@@ -278,6 +329,10 @@ int main(void)
         TEST(pieces_that_the_weld_of_seams_joins_are_still_told_apart),
         TEST(a_piece_that_fills_a_cavity_can_be_cut_again),
         TEST(cavities_may_overlap_or_break_out),
+        TEST(a_shell_that_passes_through_itself_counts_once),
+        TEST(a_shell_that_goes_twice_round_its_middle_counts_once),
+        TEST(a_cavity_may_break_out_within_the_bounds_of_its_shell),
+        TEST(an_untangled_shell_keeps_its_values),
         TEST(a_solid_split_at_its_seams_keeps_its_values),
         TEST(curves_and_points_of_the_first_pass_through),
         TEST(bad_input_is_named_with_a_place),

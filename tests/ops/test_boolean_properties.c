@@ -1,4 +1,4 @@
-/* What must hold for any two solids, on seeded cases. With the argument `long` it runs 100,000 of them and chains of
+/* What must hold for any two solids, on seeded cases. With the argument `long` it runs 110,000 of them and chains of
  * 1,000 cuts; with a number, the case of that seed. A failure prints its seed, and a graph that repeats it. */
 #include "support/cook.h"
 
@@ -22,6 +22,7 @@ typedef struct solid {
     qn_snapshot *geo;      /* may be null once the trial has failed */
     bool cells[CELLS];     /* which it fills, if it lies on the grid */
     uint8_t pieces[CELLS]; /* cells that differ in this have faces between them */
+    int32_t height;        /* of a prism */
 } solid;
 
 typedef enum operation { UNION, INTERSECT, SUBTRACT, SHATTER, OPERATIONS } operation;
@@ -85,15 +86,18 @@ static solid solid_of(trial *t, char *graph)
     return s;
 }
 
+static bool keeps(operation op, bool in_a, bool in_b)
+{
+    return (bool[]){in_a || in_b, in_a && in_b, in_a && !in_b, in_a}[op];
+}
+
 /* The result must be valid and closed. */
 static solid combine(trial *t, const solid *a, const solid *b, operation op)
 {
     const char *name = operation_names[op];
     solid s = {.graph = text_of("%s\n| boolean(%s, op: \"%s\")", a->graph, b->graph, name)};
-    for (int32_t i = 0; i < CELLS; i++) {
-        bool in_a = a->cells[i], in_b = b->cells[i];
-        s.cells[i] = (bool[]){in_a || in_b, in_a && in_b, in_a && !in_b, in_a}[op];
-    }
+    for (int32_t i = 0; i < CELLS; i++)
+        s.cells[i] = keeps(op, a->cells[i], b->cells[i]);
     if (t->has_failed)
         return s;
 
@@ -308,6 +312,149 @@ static void two_grid_solids_turned_alike(trial *t)
     discard(&sides[1]);
 }
 
+/* Shells that pass through themselves */
+
+enum { TURNS = 5 };
+
+/* Different lines of the grid, and then the first again. */
+static void draw_lines(trial *t, int32_t lines[TURNS + 1])
+{
+    for (int32_t count = 0, taken = 0; count < TURNS;) {
+        int32_t line = lines[count] = random_below(&t->random, SIDE + 1);
+        count += !(taken >> line & 1);
+        taken |= 1 << line;
+    }
+    lines[TURNS] = lines[0];
+}
+
+/* A random walk along the grid, drawn out into a prism. Its walls cross, and its ends lie on themselves. */
+static solid tangled_prism(trial *t, int32_t windings[SIDE * SIDE])
+{
+    int32_t x[TURNS + 1], y[TURNS + 1], sum = 0;
+    while (sum <= 0) {
+        draw_lines(t, x);
+        draw_lines(t, y);
+        sum = 0;
+        for (int32_t cell = 0; cell < SIDE * SIDE; sum += windings[cell++]) {
+            windings[cell] = 0;
+            for (int32_t i = 0; i < TURNS; i++)
+                windings[cell] += (x[i + 1] > cell / SIDE) * ((y[i + 1] > cell % SIDE) - (y[i] > cell % SIDE));
+        }
+    }
+    char points[200], *end = points;
+    for (int32_t i = 0; i < 2 * TURNS; i++)
+        end += snprintf(end, 20, "%s{%d, %d, 0}", i ? ", " : "", x[(i + 1) / 2], y[i / 2]);
+    int32_t height = 1 + random_below(&t->random, SIDE);
+    solid s = solid_of(t, text_of("polygon(points: {%s}) | extrude(distance: %d, back: true)", points, height));
+    s.height = height;
+    for (int32_t i = 0; i < CELLS; i++)
+        s.cells[i] = windings[i / SIDE] > 0 && i % SIDE < height;
+    return s;
+}
+
+static bool is_wrong(int32_t winding)
+{
+    return winding < 0 || winding > 1;
+}
+
+/* Whether the prism has no tangle, or the surface of `other` passes through one. */
+static bool gets_untangled(const solid *prism, const int32_t *windings, const solid *other)
+{
+    bool has_tangle = false;
+    for (int32_t i = 0; i < CELLS; i++) {
+        has_tangle |= is_wrong(windings[i / SIDE]);
+        for (int32_t step = 1; step < CELLS; step *= SIDE)
+            if (i / step % SIDE > 0 && i % SIDE < prism->height && other->cells[i] != other->cells[i - step] &&
+                is_wrong(windings[i / SIDE]) && is_wrong(windings[(i - step) / SIDE]))
+                return true;
+    }
+    return !has_tangle;
+}
+
+static void two_tangled_prisms(trial *t)
+{
+    int32_t windings[2][SIDE * SIDE];
+    solid a = tangled_prism(t, windings[0]), b = tangled_prism(t, windings[1]), box = grid_box(t, SIDE);
+    for (operation op = UNION; op < OPERATIONS; op++) {
+        solid results[2] = {combine(t, &a, op == UNION ? &box : &b, op), combine(t, &box, &a, op)};
+        const bool is_exact[2] = {gets_untangled(&a, windings[0], op == UNION ? &box : &b),
+                                  op != UNION || gets_untangled(&a, windings[0], &box)};
+        for (int32_t i = 0; i < 2; i++) {
+            if (is_exact[i])
+                expect_near(t, &results[i], "the volume", volume(&results[i]), count_cells(results[i].cells), 1e-4);
+            discard(&results[i]);
+        }
+    }
+    discard(&a);
+    discard(&b);
+    discard(&box);
+}
+
+/* Half of them have their points on a coarse grid, where many coincide or lie in one plane. */
+static solid crumpled_solid(trial *t)
+{
+    for (;;) {
+        char *shape = random_shape(t, 1);
+        float amount = random_between(&t->random, 0.1F, 1);
+        int32_t seed = random_below(&t->random, 9999), steps = random_below(&t->random, 2) ? 4 : 1 << 20;
+        solid s = solid_of(t, text_of("%s | triangulate() | wrangle(code: \"vector r = rand(@ptnum + %d);"
+                                      "@P = rint((@P + %.2f * (r - 0.5)) * %d) / %d;\")",
+                                      shape, seed, amount, steps, steps));
+        free(shape);
+        if (volume(&s) > 0.01)
+            return s;
+        discard(&s);
+    }
+}
+
+/* By the solid angles of its faces (Van Oosterom and Strackee 1983), which shares nothing with the boolean. */
+static int32_t winding_at(const qn_snapshot *geo, const float place[3])
+{
+    qn_mesh mesh;
+    qn_snapshot_mesh(geo, &mesh);
+    double angle = 0;
+    for (int32_t prim = 0; prim < mesh.prim_count; prim++) {
+        for (int32_t v = mesh.offsets[prim] + 2; v < mesh.offsets[prim + 1]; v++) {
+            const int32_t corners[3] = {mesh.offsets[prim], v - 1, v};
+            double to[3][3], lengths[3] = {0}, above = 0, below = 0;
+            for (int32_t i = 0; i < 9; i++) {
+                to[i / 3][i % 3] =
+                    (double)mesh.positions[3 * mesh.vertex_points[corners[i / 3]] + i % 3] - place[i % 3];
+                lengths[i / 3] += to[i / 3][i % 3] * to[i / 3][i % 3];
+            }
+            for (int32_t i = 0; i < 3; i++) {
+                int32_t j = (i + 1) % 3, k = (i + 2) % 3;
+                above += to[0][i] * (to[1][j] * to[2][k] - to[1][k] * to[2][j]);
+                below += sqrt(lengths[i]) * (to[j][0] * to[k][0] + to[j][1] * to[k][1] + to[j][2] * to[k][2]);
+            }
+            angle += atan2(above, below + sqrt(lengths[0] * lengths[1] * lengths[2]));
+        }
+    }
+    return (int32_t)lround(angle / (2 * M_PI));
+}
+
+static void two_crumpled_solids(trial *t)
+{
+    solid a = crumpled_solid(t), b = crumpled_solid(t);
+    operation op = (operation)random_below(&t->random, OPERATIONS);
+    solid result = combine(t, &a, &b, op);
+    int32_t wrong = 0;
+    for (int32_t i = 0; i < 100 && !t->has_failed; i++) {
+        float place[3];
+        for (int32_t axis = 0; axis < 3; axis++)
+            place[axis] = random_between(&t->random, -1, 1);
+        int32_t of_a = winding_at(a.geo, place), of_b = winding_at(b.geo, place), got = winding_at(result.geo, place);
+        /* A tangle that is not reached may stay as it came. */
+        bool wanted = keeps(op, of_a > 0, of_b > 0),
+             has_stayed = is_wrong(got) && (got == of_a || (op == UNION && got == of_b));
+        wrong += has_stayed ? (got > 0) != wanted : got != wanted;
+    }
+    expect_near(t, &result, "the count of places with a wrong winding number", wrong, 0, 0);
+    discard(&result);
+    discard(&a);
+    discard(&b);
+}
+
 /* Chains */
 
 static void a_chain_of_turned_cuts(trial *t)
@@ -370,6 +517,16 @@ static void a_turned_grid_keeps_its_volumes(void **state)
     run_trials(*state, two_grid_solids_turned_alike, plan.cases_of_each_kind);
 }
 
+static void tangled_prisms_equal_their_voxels(void **state)
+{
+    run_trials(*state, two_tangled_prisms, plan.cases_of_each_kind / 4 + 1);
+}
+
+static void crumpled_solids_count_where_they_wind_positively(void **state)
+{
+    run_trials(*state, two_crumpled_solids, plan.cases_of_each_kind / 4 + 1);
+}
+
 static void each_cut_of_a_chain_takes_what_it_overlaps(void **state)
 {
     run_trials(*state, a_chain_of_turned_cuts, 1);
@@ -393,6 +550,7 @@ int main(int argc, char **argv)
         TEST(volumes_of_turned_solids_add_up),     TEST(a_result_can_meet_its_cutter_again),
         TEST(solids_on_a_grid_equal_their_voxels), TEST(overlapping_shells_equal_their_voxels),
         TEST(a_turned_grid_keeps_its_volumes),     TEST(each_cut_of_a_chain_takes_what_it_overlaps),
+        TEST(tangled_prisms_equal_their_voxels),   TEST(crumpled_solids_count_where_they_wind_positively),
         TEST(a_chain_on_a_grid_equals_its_voxels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

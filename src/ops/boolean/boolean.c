@@ -3,6 +3,7 @@
 
 #include "geo/members.h"
 #include "geo/merge.h"
+#include "ops/boolean/crossing.h"
 #include "ops/boolean/input.h"
 #include "ops/op.h"
 #include "quoin/query.h"
@@ -50,12 +51,12 @@ static qn_status pass_on_numbers(qn_context *ctx, const qn_snapshot *solid, cons
     return QN_OK;
 }
 
-static qn_status combine(qn_context *ctx, const qn_snapshot *solid, const qn_snapshot *cutter, qn_set_op op,
+static qn_status combine(qn_context *ctx, const qn_snapshot *solid, const qn_snapshot *cutter, qn_combining how,
                          qn_snapshot **cut)
 {
     static const char *const names[] = {"piece", "class"};
-    QN_TRY(qn_combine_solids(ctx, solid, cutter, op, true, cut));
-    for (int32_t i = 0; i < QN_COUNT_OF(names) && op != QN_UNION; i++) {
+    QN_TRY(qn_combine_solids(ctx, solid, cutter, how, cut));
+    for (int32_t i = 0; i < QN_COUNT_OF(names) && how.op != QN_UNION; i++) {
         const qn_field *numbers = qn_table_find(&solid->attribs, QN_PRIM, names[i]);
         const qn_field *carried = qn_table_find(&(*cut)->attribs, QN_PRIM, names[i]);
         if (numbers && numbers->type == QN_INT && carried && !qn_lookup_attrib(cutter, names[i]))
@@ -66,18 +67,29 @@ static qn_status combine(qn_context *ctx, const qn_snapshot *solid, const qn_sna
 
 /* Gives one part, or two if it shatters. */
 static qn_status cut_piece(qn_context *ctx, const qn_snapshot *piece, const qn_snapshot *cutter, int32_t op,
-                           qn_snapshot **parts)
+                           const bool may_be_tangled[2], qn_snapshot **parts)
 {
+    qn_combining how = {op == SHATTER ? QN_SUBTRACT : (qn_set_op)op, true, {may_be_tangled[0], may_be_tangled[1]}};
+    QN_TRY(combine(ctx, piece, cutter, how, &parts[0]));
     if (op != SHATTER)
-        return combine(ctx, piece, cutter, (qn_set_op)op, parts);
-    QN_TRY(combine(ctx, piece, cutter, QN_SUBTRACT, &parts[0]));
-    QN_TRY(combine(ctx, piece, cutter, QN_INTERSECT, &parts[1]));
+        return QN_OK;
+    how.op = QN_INTERSECT;
+    QN_TRY(combine(ctx, piece, cutter, how, &parts[1]));
     for (int32_t half = 0; half < 2; half++) {
         QN_OWNED qn_column *members = NULL;
         QN_TRY(qn_runs_from_range(ctx, (qn_range){0, half * parts[half]->topology->prim_count}, &members));
         QN_TRY(qn_put_group(ctx, parts[half], QN_PRIM, "inside_b", members));
     }
     return QN_OK;
+}
+
+/* A tangle that is subtracted whole would not be noticed, and would be left inside out. */
+static qn_status untangle_cutter(qn_context *ctx, qn_snapshot **cutter, bool *may_be_tangled)
+{
+    qn_tangle_guess guess;
+    QN_TRY(qn_guess_tangle(ctx, *cutter, &guess));
+    *may_be_tangled = guess == QN_MAYBE_TANGLED;
+    return guess == QN_TANGLED ? qn_untangle_solid(ctx, cutter) : QN_OK;
 }
 
 static qn_status cook_boolean(qn_cook *cook)
@@ -91,10 +103,13 @@ static qn_status cook_boolean(qn_cook *cook)
     QN_TRY(qn_alloc_parts(ctx, a.layers->body_count, &pieces));
     QN_TRY(op == QN_UNION ? qn_unite_input(ctx, &a, pieces) : qn_separate_input(ctx, &a, pieces, &piece_count));
     QN_TRY(qn_unite_input(ctx, &b, &cutter));
+    bool may_be_tangled[2] = {!a.layers->are_stars, !b.layers->are_stars};
+    if (op != QN_UNION && may_be_tangled[1])
+        QN_TRY(untangle_cutter(ctx, &cutter, &may_be_tangled[1]));
 
     QN_TRY(qn_alloc_parts(ctx, 2 * piece_count + 2, &parts));
     for (int32_t i = 0; i < piece_count; i++, count += op == SHATTER ? 2 : 1)
-        QN_TRY(cut_piece(ctx, pieces[i], cutter, op, parts + count));
+        QN_TRY(cut_piece(ctx, pieces[i], cutter, op, may_be_tangled, parts + count));
     if (a.layers->has_rest)
         QN_TRY(qn_rest_of_input(ctx, &a, &parts[count++]));
     if (b.layers->has_rest && op == QN_UNION)

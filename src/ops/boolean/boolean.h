@@ -1,4 +1,4 @@
-/* One boolean of two solids, which hold only faces and do not overlap themselves. docs/solids/boolean.md has the
+/* One boolean of two solids, which hold only faces and whose shells do not overlap. docs/solids/boolean.md has the
  * method.
  *
  * Nodes are numbered: the first solid's points, the second's, and then the junctions, where the surfaces meet. All
@@ -10,6 +10,13 @@
 #include "tess/outline.h"
 
 typedef enum qn_set_op { QN_UNION, QN_INTERSECT, QN_SUBTRACT } qn_set_op;
+
+/* How to combine two solids. */
+typedef struct qn_combining {
+    qn_set_op op;
+    bool makes_groups;
+    bool may_be_tangled[2];
+} qn_combining;
 
 /* Part of a solid: the point {p, p}, the edge {low, high}, or the triangle {t, -1}. */
 typedef qn_edge qn_simplex;
@@ -55,11 +62,13 @@ typedef struct qn_touched_face {
     int32_t side, prim;
     qn_range segments; /* in qn_boolean.segments_by_face */
     qn_patch *patches;
+    bool overlaps_itself; /* what is left goes twice or backwards round some place */
 } qn_touched_face;
 
 typedef struct qn_boolean {
     qn_set_op op;
     qn_operand solids[2];
+    bool may_be_tangled[2];
     int32_t first_node[3]; /* of each solid's points, and of the junctions */
 
     const qn_pair *pairs; /* of triangles that touch */
@@ -69,7 +78,8 @@ typedef struct qn_boolean {
     int32_t junction_count;
     qn_segment *segments;
     int32_t segment_count;
-    int32_t *roots; /* per node, the one that stands for all that share its place */
+    bool has_whole_outlines; /* in the segments, so that the faces' own edges add nothing */
+    int32_t *roots;          /* per node, the one that stands for all that share its place */
 
     qn_map edge_numbers;           /* from the mixed key of an edge's nodes, if it has junctions */
     int32_t *stop_offsets, *stops; /* per such edge, its junctions from low to high */
@@ -92,9 +102,15 @@ qn_status qn_outline_patches(qn_context *ctx, qn_boolean *b);
 qn_status qn_finish_patches(qn_context *ctx, qn_boolean *b);
 qn_status qn_emit_boolean(qn_context *ctx, const qn_boolean *b, bool makes_groups, qn_snapshot **geo);
 
-/* All of the stages. */
-qn_status qn_combine_solids(qn_context *ctx, const qn_snapshot *first, const qn_snapshot *second, qn_set_op op,
-                            bool makes_groups, qn_snapshot **geo);
+/* All of the stages. Either solid is untangled if the other reaches where it passes through itself. */
+qn_status qn_combine_solids(qn_context *ctx, const qn_snapshot *first, const qn_snapshot *second, qn_combining how,
+                            qn_snapshot **geo);
+
+/* If a solid passes through itself, replaces it by the surface of where its winding number is positive. */
+qn_status qn_untangle_solid(qn_context *ctx, qn_snapshot **geo);
+
+/* Finds a junction by its name, or adds it. The map and the array must have room. */
+int32_t qn_junction_on(const qn_simplex on[2], qn_map *known, qn_junction *junctions, int32_t *count);
 
 /* Runs a task for each touched face, on all threads. `arena` is for what must outlive it. */
 typedef qn_status qn_face_task(qn_context *ctx, const void *job, qn_touched_face *face, qn_arena *arena);

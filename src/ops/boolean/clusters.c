@@ -22,19 +22,11 @@ typedef struct lump {
     int32_t other; /* the body whose faces it has, plus one */
 } lump;
 
-static double reach_of(const qn_box *box)
-{
-    float reach = 0;
-    for (int32_t axis = 0; axis < 3; axis++)
-        reach = QN_MAX(reach, QN_MAX(-box->min[axis], box->max[axis]));
-    return reach;
-}
-
 static void join_if_thick(const search *s, int32_t own, int32_t other, const lump *shared)
 {
     const qn_box both = qn_box_union(s->layers->boxes[own], s->layers->boxes[other]);
     int32_t a = qn_root_of(s->roots, own), b = qn_root_of(s->roots, other);
-    if (shared->volume > QN_SOLID_ROUNDING * reach_of(&both) * shared->area / 2)
+    if (shared->volume > QN_SOLID_ROUNDING * qn_largest_coordinate(&both) * shared->area / 2)
         s->roots[QN_MAX(a, b)] = QN_MIN(a, b);
 }
 
@@ -78,7 +70,7 @@ static qn_status try_others(qn_context *ctx, const search *s, int32_t own, const
     for (int32_t i = 0, at = 0; i < count; at += parts[i++]->topology->prim_count)
         qn_fill(qn_column_at(field->values, at), &(int32_t){(int32_t)(uint32_t)others[i] + 1}, sizeof(int32_t),
                 (size_t)parts[i]->topology->prim_count);
-    QN_TRY(qn_combine_solids(ctx, merged, s->bodies[own], QN_INTERSECT, false, &shared));
+    QN_TRY(qn_combine_solids(ctx, merged, s->bodies[own], (qn_combining){.op = QN_INTERSECT}, &shared));
     return weigh_lumps(ctx, s, own, count == 1 ? (int32_t)(uint32_t)others[0] : -1, shared);
 }
 

@@ -2,21 +2,13 @@
 
 #include "ops/boolean/nudge.h"
 
-enum { INSIDE = 7, UNKNOWN = 2 };
+enum { UNKNOWN = 2 };
 
 static const int32_t next[3] = {1, 2, 0};
 
 static uint8_t edge_bits(int32_t edge)
 {
     return (uint8_t)(1 << edge | 1 << next[edge]);
-}
-
-static qn_place place_at(int32_t side, int32_t own, int32_t other)
-{
-    qn_place place;
-    place.corners[side] = (uint8_t)own;
-    place.corners[1 - side] = (uint8_t)other;
-    return place;
 }
 
 /* The part of an edge that has a value of zero, if it is linear and has these signs at the ends. */
@@ -44,7 +36,7 @@ static void find_passing(crossing *c, int32_t i, int32_t j)
 
 static void try_edge(crossing *c, int32_t side, int32_t edge, qn_contact *contact)
 {
-    int32_t end_height = c->nudged_heights[side][next[edge]], within = INSIDE;
+    int32_t end_height = c->nudged_heights[side][next[edge]], within = QN_INSIDE;
     if (c->nudged_heights[side][edge] == end_height)
         return;
     for (int32_t other = 0; other < 3; other++) {
@@ -52,12 +44,12 @@ static void try_edge(crossing *c, int32_t side, int32_t edge, qn_contact *contac
         find_passing(c, i, j);
         if (c->nudged_passings[i][j] != end_height)
             return;
-        within &= c->passings[i][j] == 0 ? edge_bits(other) : INSIDE;
+        within &= c->passings[i][j] == 0 ? edge_bits(other) : QN_INSIDE;
     }
     uint8_t along = zero_along(edge, c->heights[side][edge], c->heights[side][next[edge]]);
     bool ends_seam = (end_height < 0) == (side == 0);
     contact->piercings[ends_seam] =
-        (qn_piercing){(uint8_t)side, (uint8_t)edge, (int8_t)-end_height, place_at(side, along, within)};
+        (qn_piercing){(uint8_t)side, (uint8_t)edge, (int8_t)-end_height, qn_place_at(side, along, within)};
     contact->piercing_count++;
 }
 
@@ -72,20 +64,20 @@ typedef struct overlap {
 static bool find_entry(const overlap *o, int32_t side, int32_t edge, int32_t from, int32_t to, qn_place *entry)
 {
     const int32_t(*walls)[3] = o->sides[1 - side], *across = o->sides[side][edge];
-    int32_t within = INSIDE;
+    int32_t within = QN_INSIDE;
     bool is_outside = false;
     for (int32_t wall = 0; wall < 3; wall++) {
-        within &= walls[wall][from] == 0 ? edge_bits(wall) : INSIDE;
+        within &= walls[wall][from] == 0 ? edge_bits(wall) : QN_INSIDE;
         if (walls[wall][from] >= 0)
             continue;
         is_outside = true;
         if (walls[wall][to] >= 0 && across[wall] * across[next[wall]] <= 0) {
-            *entry = place_at(side, walls[wall][to] == 0 ? 1 << to : edge_bits(edge),
-                              zero_along(wall, across[wall], across[next[wall]]));
+            *entry = qn_place_at(side, walls[wall][to] == 0 ? 1 << to : edge_bits(edge),
+                                 zero_along(wall, across[wall], across[next[wall]]));
             return true;
         }
     }
-    *entry = place_at(side, 1 << from, within);
+    *entry = qn_place_at(side, 1 << from, within);
     return !is_outside;
 }
 

@@ -9,6 +9,16 @@ typedef struct qn_place {
     uint8_t corners[2];
 } qn_place;
 
+enum { QN_INSIDE = 7 };
+
+static inline qn_place qn_place_at(int32_t side, int32_t own, int32_t other)
+{
+    qn_place place;
+    place.corners[side] = (uint8_t)own;
+    place.corners[1 - side] = (uint8_t)other;
+    return place;
+}
+
 typedef struct qn_stretch {
     qn_place from, to;
 } qn_stretch;

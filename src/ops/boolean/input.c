@@ -60,6 +60,11 @@ static bool has_any(const qn_solid_layers *layers, const uint8_t *wanted, qn_ran
     return !wanted;
 }
 
+static qn_combining within(const qn_boolean_input *in, qn_set_op op)
+{
+    return (qn_combining){op, .may_be_tangled = {!in->layers->are_stars, !in->layers->are_stars}};
+}
+
 /* By halves. */
 static qn_status unite_layers(qn_context *ctx, const qn_boolean_input *in, const uint8_t *wanted, qn_range layers,
                               qn_snapshot **united)
@@ -74,7 +79,7 @@ static qn_status unite_layers(qn_context *ctx, const qn_boolean_input *in, const
     QN_OWNED qn_snapshot *low = NULL, *high = NULL;
     QN_TRY(unite_layers(ctx, in, wanted, halves[0], &low));
     QN_TRY(unite_layers(ctx, in, wanted, halves[1], &high));
-    return qn_combine_solids(ctx, low, high, QN_UNION, false, united);
+    return qn_combine_solids(ctx, low, high, within(in, QN_UNION), united);
 }
 
 static qn_status subtract_voids(qn_context *ctx, const qn_boolean_input *in, qn_snapshot **solids, int32_t count)
@@ -86,7 +91,7 @@ static qn_status subtract_voids(qn_context *ctx, const qn_boolean_input *in, qn_
     QN_TRY(unite_layers(ctx, in, NULL, layers, &voids));
     for (int32_t i = 0; i < count; i++) {
         QN_OWNED qn_snapshot *whole = QN_TAKE(solids[i]);
-        QN_TRY(qn_combine_solids(ctx, whole, voids, QN_SUBTRACT, false, &solids[i]));
+        QN_TRY(qn_combine_solids(ctx, whole, voids, within(in, QN_SUBTRACT), &solids[i]));
     }
     return QN_OK;
 }

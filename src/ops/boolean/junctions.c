@@ -40,35 +40,38 @@ typedef struct naming {
 
 static qn_simplex simplex_of(const naming *n, int32_t side, int32_t corners)
 {
-    if (corners == 7)
+    if (corners == QN_INSIDE)
         return (qn_simplex){n->triangles[side], -1};
     const int32_t *points = n->both[side].points;
     int32_t one = points[__builtin_ctz((uint32_t)corners)], other = points[corners >> 2 ? 2 : corners >> 1];
     return (qn_simplex){QN_MIN(one, other), QN_MAX(one, other)};
 }
 
-static int32_t junction_at(const naming *n, qn_place place)
+int32_t qn_junction_on(const qn_simplex on[2], qn_map *known, qn_junction *junctions, int32_t *count)
 {
-    qn_boolean *b = n->b;
-    const qn_simplex on[2] = {simplex_of(n, 0, place.corners[0]), simplex_of(n, 1, place.corners[1])};
     uint64_t key = qn_mix64(qn_pack_key(on[0].a, on[0].b)) + qn_pack_key(on[1].a, on[1].b);
     for (;; key++) {
-        qn_map_entry *entry = qn_map_put(n->known, qn_mix64(key) | 1ULL << 63);
+        qn_map_entry *entry = qn_map_put(known, qn_mix64(key) | 1ULL << 63);
         if (entry->number == 0) {
-            b->junctions[b->junction_count] = (qn_junction){{on[0], on[1]}, .same = b->junction_count};
-            entry->number = ++b->junction_count;
+            junctions[*count] = (qn_junction){{on[0], on[1]}, .same = *count};
+            entry->number = ++*count;
         }
-        if (memcmp(b->junctions[entry->number - 1].on, on, sizeof on) == 0)
+        if (memcmp(junctions[entry->number - 1].on, on, 2 * sizeof *on) == 0)
             return (int32_t)entry->number - 1;
     }
+}
+
+static int32_t junction_at(const naming *n, qn_place place)
+{
+    const qn_simplex on[2] = {simplex_of(n, 0, place.corners[0]), simplex_of(n, 1, place.corners[1])};
+    return qn_junction_on(on, n->known, n->b->junctions, &n->b->junction_count);
 }
 
 /* The step belongs to the edge and the triangle, whatever the place is called. */
 static int32_t note_piercing(const naming *n, const qn_piercing *piercing)
 {
     int32_t from = piercing->edge, to = (from + 1) % 3, found = junction_at(n, piercing->place);
-    qn_place general = {{7, 7}};
-    general.corners[piercing->side] = (uint8_t)(1 << from | 1 << to);
+    qn_place general = qn_place_at(piercing->side, 1 << from | 1 << to, QN_INSIDE);
     bool is_general = memcmp(&general, &piercing->place, sizeof general) == 0;
     qn_junction *junction = &n->b->junctions[is_general ? found : junction_at(n, general)];
     const int32_t *points = n->both[piercing->side].points;
@@ -132,13 +135,7 @@ static qn_status name_contacts(qn_context *ctx, qn_boolean *b, const qn_contact 
 
 /* Placing */
 
-static float clamp_between(float value, float a, float b, float c)
-{
-    float low = QN_MIN(a, QN_MIN(b, c)), high = QN_MAX(a, QN_MAX(b, c));
-    return value < low ? low : value > high ? high : value;
-}
-
-/* Where an edge meets an edge or a triangle. It is kept within the other's bounds, so a level face stays level. */
+/* Where an edge meets an edge or a triangle. */
 static qn_vec3 meeting_point(const qn_vec3 edge[2], const qn_vec3 other[3], bool is_triangle)
 {
     qn_dvec3 start = qn_dvec3_of(edge[0]), along = qn_dvec3_sub(qn_dvec3_of(edge[1]), start);
@@ -146,10 +143,7 @@ static qn_vec3 meeting_point(const qn_vec3 edge[2], const qn_vec3 other[3], bool
     qn_dvec3 normal =
         qn_dvec3_cross(side, is_triangle ? qn_dvec3_sub(qn_dvec3_of(other[2]), base) : qn_dvec3_cross(side, along));
     double share = qn_dvec3_dot(normal, qn_dvec3_sub(base, start)) / qn_dvec3_dot(normal, along);
-    qn_vec3 p = qn_vec3_of(qn_dvec3_add_scaled(start, along, share > 0 ? QN_MIN(share, 1) : 0));
-    return (qn_vec3){clamp_between(p.x, other[0].x, other[1].x, other[2].x),
-                     clamp_between(p.y, other[0].y, other[1].y, other[2].y),
-                     clamp_between(p.z, other[0].z, other[1].z, other[2].z)};
+    return qn_clamp_to_corners(qn_vec3_of(qn_dvec3_add_scaled(start, along, share > 0 ? QN_MIN(share, 1) : 0)), other);
 }
 
 static void place_junctions(void *user, qn_chunk chunk)

@@ -25,10 +25,11 @@ typedef struct survey {
     int32_t count;
     uint64_t *clashes; /* a block, of pairs of shells */
     int32_t clash_count;
+    atomic_bool any_looks_in; /* some face does not look away from the middle of its shell */
 } survey;
 
 typedef struct measure_job {
-    const survey *s;
+    survey *s;
     struct share {
         double volume, rounding;
     } * shares; /* per primitive */
@@ -39,6 +40,7 @@ static void measure_faces(void *user, qn_chunk chunk)
     const measure_job job = *(const measure_job *)user;
     const qn_operand *solid = &job.s->solid;
     const qn_topology *t = solid->topology;
+    bool any_looks_in = false;
     for (int32_t prim = chunk.begin; prim < chunk.end; prim++) {
         int32_t own = job.s->of_prim[prim];
         if (own < 0)
@@ -47,7 +49,10 @@ static void measure_faces(void *user, qn_chunk chunk)
         qn_dvec3 area = qn_area_vector(t, solid->positions, prim), at = qn_dvec3_of(solid->positions[first]);
         job.shares[prim] = (struct share){qn_dvec3_dot(area, qn_dvec3_sub(at, qn_dvec3_of(job.s->shells[own].sample))),
                                           fabs(area.x * at.x) + fabs(area.y * at.y) + fabs(area.z * at.z)};
+        any_looks_in |= qn_dvec3_dot(area, qn_dvec3_sub(at, qn_box_middle(&job.s->boxes[own]))) <= 0;
     }
+    if (any_looks_in)
+        job.s->any_looks_in = true;
 }
 
 static qn_box box_of_vertices(const qn_operand *solid, qn_range vertices)
@@ -198,9 +203,26 @@ static qn_status find_nested(qn_context *ctx, survey *s)
     for (int32_t i = 0; i < s->count; i++)
         samples[i] = s->shells[i].sample;
     QN_OWNED qn_lists *ahead = NULL;
-    QN_TRY(qn_triangles_ahead(ctx, &s->solid, samples, s->count, &ahead));
+    QN_TRY(qn_triangles_ahead(ctx, &s->solid.tree, samples, s->count, &ahead));
     for (int32_t i = 0; i < s->count; i++)
         QN_TRY(find_shells_round(ctx, s, i, ahead->items, (qn_range){ahead->offsets[i], ahead->offsets[i + 1]}));
+    return QN_OK;
+}
+
+/* Faces that all look away from the middle may still go round it twice. */
+static qn_status find_stars(qn_context *ctx, const survey *s, bool *are_stars)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    if (s->any_looks_in)
+        return QN_OK;
+    qn_sounding *middles;
+    QN_SCRATCH(ctx, middles, s->count);
+    for (int32_t i = 0; i < s->count; i++)
+        middles[i] = (qn_sounding){qn_vec3_of(qn_box_middle(&s->boxes[i])), .shell = i};
+    QN_TRY(qn_sound_shells(ctx, &s->solid, s->of_prim, s->boxes, middles, s->count));
+    *are_stars = true;
+    for (int32_t i = 0; i < s->count; i++)
+        *are_stars &= middles[i].winding == 1;
     return QN_OK;
 }
 
@@ -379,6 +401,7 @@ static qn_status find_layers(qn_context *ctx, const qn_snapshot *geo, void *stal
     QN_TRY(measure_shells(ctx, &s));
     QN_TRY(find_bodies(ctx, &s));
     find_inside_out(&s, layers);
+    QN_TRY(find_stars(ctx, &s, &layers->are_stars));
     QN_TRY(sort_into_layers(ctx, &s, layers));
     *data = QN_TAKE(layers);
     return QN_OK;

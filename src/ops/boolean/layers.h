@@ -7,9 +7,6 @@
 /* The layer of polylines, loose points, and faces of under three corners. */
 enum { QN_REST = -1 };
 
-/* How far rounding may have moved a surface, as a share of its distance from the origin. */
-#define QN_SOLID_ROUNDING 0x1p-21
-
 /* A block, as are its arrays. */
 typedef struct qn_solid_layers {
     int32_t count, void_count;       /* of layers; those of voids come last, and are not in `count` */
@@ -19,6 +16,7 @@ typedef struct qn_solid_layers {
     qn_box *boxes;     /* per body, if there are several */
     uint64_t *clashes; /* keys of the pairs of bodies that touch or overlap, but for voids */
     bool has_rest;
+    bool are_stars;     /* each shell is seen whole from its middle, so none passes through itself */
     bool is_inside_out; /* some shell is, and is no cavity */
     qn_vec3 inside_out_at;
 } qn_solid_layers;

@@ -12,7 +12,18 @@ qn_status qn_open_operand(qn_context *ctx, const qn_snapshot *geo, qn_operand *o
     return QN_OK;
 }
 
-qn_status qn_triangles_ahead(qn_context *ctx, const qn_operand *operand, const qn_vec3 *places, int32_t count,
+static float clamp(float value, const qn_box *box, int32_t axis)
+{
+    return value < box->min[axis] ? box->min[axis] : value > box->max[axis] ? box->max[axis] : value;
+}
+
+qn_vec3 qn_clamp_to_corners(qn_vec3 p, const qn_vec3 at[3])
+{
+    const qn_box box = qn_box_of_corners(at);
+    return (qn_vec3){clamp(p.x, &box, 0), clamp(p.y, &box, 1), clamp(p.z, &box, 2)};
+}
+
+qn_status qn_triangles_ahead(qn_context *ctx, const qn_bvh *tree, const qn_vec3 *places, int32_t count,
                              qn_lists **triangles)
 {
     QN_SCRATCH_SCOPE(ctx);
@@ -20,7 +31,7 @@ qn_status qn_triangles_ahead(qn_context *ctx, const qn_operand *operand, const q
     QN_SCRATCH(ctx, rays, count);
     for (int32_t i = 0; i < count; i++)
         rays[i] = (qn_ray){.origin = {places[i].x, places[i].y, places[i].z}, .direction = {1}};
-    return qn_bvh_ray_candidates_many(ctx, &operand->tree, rays, count, triangles);
+    return qn_bvh_ray_candidates_many(ctx, tree, rays, count, triangles);
 }
 
 /* The side of an edge that the ray passes on, as seen along it. */
@@ -40,4 +51,27 @@ int32_t qn_winding_share(const qn_operand *operand, int32_t triangle, qn_vec3 pl
         return 0;
     int32_t side = qn_orient3d(t.at[0], t.at[1], t.at[2], place);
     return (side ? side : nudge * facing) == -facing ? facing : 0;
+}
+
+qn_status qn_sound_shells(qn_context *ctx, const qn_operand *operand, const int32_t *of_prim, const qn_box *boxes,
+                          qn_sounding *soundings, int32_t count)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    qn_ray *rays;
+    QN_SCRATCH(ctx, rays, count);
+    for (int32_t i = 0; i < count; i++) {
+        qn_vec3 p = soundings[i].place;
+        float length = 1.01F * fabsf(boxes[soundings[i].shell].max[0] - p.x);
+        rays[i] = (qn_ray){{p.x, p.y, p.z}, {1}, isfinite(length) ? length : 0};
+    }
+    QN_OWNED qn_lists *ahead = NULL;
+    QN_TRY(qn_bvh_ray_candidates_many(ctx, &operand->tree, rays, count, &ahead));
+    const int32_t *triangles = ahead->items;
+    for (int32_t i = 0; i < count; i++) {
+        for (int32_t k = ahead->offsets[i]; k < ahead->offsets[i + 1]; k++)
+            if (of_prim[operand->prims[triangles[k]]] == soundings[i].shell)
+                soundings[i].winding += qn_winding_share(operand, triangles[k], soundings[i].place, 1);
+        QN_TRY(qn_check_budget(ctx));
+    }
+    return QN_OK;
 }

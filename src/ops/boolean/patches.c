@@ -64,6 +64,8 @@ static void add_edge(const gatherer *g, const int32_t nodes[2], const qn_footing
 static void add_side(const gatherer *g, int32_t from, int32_t to)
 {
     const qn_boolean *b = g->b;
+    if (b->has_whole_outlines)
+        return;
     const int32_t *points = b->solids[g->side].topology->vertex_points;
     int32_t start = b->first_node[g->side] + points[from], end = b->first_node[g->side] + points[to];
     int32_t winding = b->windings[g->side][points[from]], way = start < end ? 1 : -1, nodes[2] = {start};

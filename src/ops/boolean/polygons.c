@@ -68,7 +68,59 @@ static qn_status skip_spare_nodes(qn_context *ctx, const uint8_t *passes, qn_pat
     return any ? qn_cancel_edges(ctx, patch) : QN_OK;
 }
 
-static qn_status trace_patch(qn_context *ctx, const qn_boolean *b, qn_patch *patch, qn_arena *arena)
+/* Whether it goes once round its middle, and always to the left. */
+static bool is_star(const qn_point2 *ring, int32_t count)
+{
+    qn_point2 middle = {0};
+    int32_t turns = 0;
+    for (int32_t i = 0; i < count; i++)
+        middle = (qn_point2){middle.x + ring[i].x / (float)count, middle.y + ring[i].y / (float)count};
+    for (int32_t i = 0, before = count - 1; i < count; before = i++) {
+        if (!qn_is_left_of(ring[before], ring[i], middle))
+            return false;
+        turns += ring[before].y <= middle.y && ring[i].y > middle.y;
+    }
+    return turns == 1;
+}
+
+/* Whether a boundary holds more than rounding could have put between its edges. */
+static bool has_width(const qn_tessellation *boundary)
+{
+    const qn_point2 *places = (const qn_point2 *)boundary->points;
+    double area = 0, doubt = 0;
+    for (const int32_t *loop = boundary->offsets; loop < boundary->offsets + boundary->polygon_count; loop++) {
+        for (int32_t i = loop[0], before = loop[1] - 1; i < loop[1]; before = i++) {
+            qn_point2 from = places[boundary->corners[before]], to = places[boundary->corners[i]];
+            double left = from.x * ((double)to.y - from.y), right = from.y * ((double)to.x - from.x);
+            area += left - right;
+            doubt += fabs(left) + fabs(right);
+        }
+    }
+    return area > QN_SOLID_THIN * doubt;
+}
+
+static qn_status find_overlap(qn_context *ctx, const qn_point2 *starts, const qn_traced *polygons, bool *overlaps)
+{
+    qn_point2 *places;
+    int32_t count = polygons->offsets[polygons->count];
+    QN_SCRATCH(ctx, places, count);
+    for (int32_t i = 0; i < count; i++)
+        places[i] = starts[polygons->corners[i]];
+    if (count == 0 || (polygons->count == 1 && is_star(places, count)))
+        return QN_OK;
+    const qn_contours loops = {(const float *)places, polygons->offsets, polygons->count, 2};
+    static const qn_winding_rule rules[] = {QN_WINDING_NEGATIVE, QN_WINDING_ABS_GEQ_TWO};
+    for (int32_t i = 0; i < QN_COUNT_OF(rules) && !*overlaps; i++) {
+        const qn_tess_def def = {.rule = rules[i], .output = QN_TESS_BOUNDARY, .normal = {0, 0, 1}};
+        QN_OWNED qn_tessellation *wrong = NULL;
+        QN_TRY(qn_tessellate(ctx, &loops, &def, &wrong));
+        *overlaps = has_width(wrong);
+    }
+    return QN_OK;
+}
+
+static qn_status trace_patch(qn_context *ctx, const qn_boolean *b, qn_touched_face *face, qn_patch *patch,
+                             qn_arena *arena)
 {
     QN_SCRATCH_SCOPE(ctx);
     qn_point2 *starts;
@@ -86,7 +138,7 @@ static qn_status trace_patch(qn_context *ctx, const qn_boolean *b, qn_patch *pat
     patch->polygons.count = traced.count;
     memcpy(patch->polygons.offsets, traced.offsets, offsets * sizeof(int32_t));
     memcpy(patch->polygons.corners, traced.corners, corners * sizeof(int32_t));
-    return QN_OK;
+    return b->may_be_tangled[1 - face->side] ? find_overlap(ctx, starts, &traced, &face->overlaps_itself) : QN_OK;
 }
 
 static qn_status finish_face(qn_context *ctx, const void *user, qn_touched_face *face, qn_arena *arena)
@@ -94,7 +146,7 @@ static qn_status finish_face(qn_context *ctx, const void *user, qn_touched_face 
     const finishing *job = user;
     for (qn_patch *patch = face->patches; patch; patch = patch->next) {
         QN_TRY(skip_spare_nodes(ctx, job->passes, patch));
-        QN_TRY(trace_patch(ctx, job->b, patch, arena));
+        QN_TRY(trace_patch(ctx, job->b, face, patch, arena));
     }
     return QN_OK;
 }

@@ -87,7 +87,7 @@ qn_status qn_find_windings(qn_context *ctx, qn_boolean *b, int32_t side)
     int32_t count = 0, *windings = b->windings[side];
     QN_OWNED qn_lists *ahead = NULL;
     QN_TRY(aim_rays(ctx, &job, b->near_points[side], &count));
-    QN_TRY(qn_triangles_ahead(ctx, &b->solids[1 - side], job.places, count, &ahead));
+    QN_TRY(qn_triangles_ahead(ctx, &b->solids[1 - side].tree, job.places, count, &ahead));
     job.ahead = ahead;
     QN_SCRATCH(ctx, job.answers, count);
     QN_TRY(qn_parallel_for(ctx, count, 256, count_crossings, &job));
