@@ -59,9 +59,11 @@ static qn_status find_crossings(inquiry *q, const qn_snapshot *geo)
     const qn_contact_query query = {
         .geo = geo, .marks = marks, .ignored = b->crossed, .ignored_count = b->topology->prim_count};
     QN_TRY(qn_find_face_contacts(b->ctx, &query, &q->crossings));
-    for (qn_face_contact *c = q->crossings.list; c < q->crossings.list + q->crossings.count; c++)
+    for (int32_t k = 0; k < q->crossings.count; k++) {
+        qn_face_contact *c = &q->crossings.list[k];
         for (int32_t i = 0; i < 6; i++)
             c->points[i / 3][i % 3] = q->origins[c->points[i / 3][i % 3]];
+    }
     return QN_OK;
 }
 
