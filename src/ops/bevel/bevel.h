@@ -94,7 +94,7 @@ typedef struct qn_bevel {
     int32_t rail_count;
     qn_bevel_fan *fans;
     int32_t fan_count;
-    bool has_free_rails;
+    bool has_free_rails, has_cuts; /* if not, rails need not be read to know it */
 } qn_bevel;
 
 /* The steps, in order. Each takes scratch in the caller's scope. */
@@ -219,7 +219,7 @@ QN_INLINE qn_vec3 qn_bevel_normal(const qn_bevel *b, int32_t corner)
 QN_INLINE int32_t qn_last_rail(const qn_bevel *b, int32_t corner)
 {
     int32_t rail = b->first_rail[corner];
-    return rail + (rail >= 0 && b->rails[rail].kind == QN_SIDE_CUT && b->rails[rail].owner == corner);
+    return rail + (b->has_cuts && rail >= 0 && b->rails[rail].kind == QN_SIDE_CUT && b->rails[rail].owner == corner);
 }
 
 /* The cosine of the turn between the faces of a half-edge that has a twin. */

@@ -358,7 +358,7 @@ typedef struct plan_job {
     int32_t *corners; /* room for those of a point, per worker */
     size_t most_corners;
     qn_bevel_fan *fans;
-    uint8_t has_free_rails;
+    uint8_t has_free_rails, has_cuts;
     int32_t *first_rails, *first_fans, *fan_counts; /* per chunk */
 } plan_job;
 
@@ -400,11 +400,15 @@ static void plan_points(void *user, qn_chunk chunk)
         b->kept[point] = kept;
     }
     job->fan_counts[chunk.index] = count;
-    int32_t rail = job->first_rails[chunk.index];
-    while (rail < p.rail_count && !b->rails[rail].is_free)
-        rail++;
-    if (rail < p.rail_count)
+    bool has_free_rails = false, has_cuts = false;
+    for (const qn_rail *rail = b->rails + job->first_rails[chunk.index]; rail < b->rails + p.rail_count; rail++) {
+        has_free_rails |= rail->is_free;
+        has_cuts |= rail->kind == QN_SIDE_CUT;
+    }
+    if (has_free_rails)
         qn_mark(&job->has_free_rails, 0, 1);
+    if (has_cuts)
+        qn_mark(&job->has_cuts, 0, 1);
 }
 
 static void gather_fans(void *user, qn_chunk chunk)
@@ -436,9 +440,11 @@ qn_status qn_bevel_lay_rails(qn_bevel *b)
     QN_SCRATCH(ctx, b->kept, points);
     QN_SCRATCH(ctx, b->first_rail, corners);
     qn_parallel_fill(ctx, b->first_rail, &(int32_t){-1}, sizeof(int32_t), corners);
+    b->has_cuts = true; /* until it is known */
     QN_TRY(qn_parallel_for(ctx, points, GRAIN, plan_points, &job));
 
     b->has_free_rails = job.has_free_rails;
+    b->has_cuts = job.has_cuts;
     b->fan_count = (int32_t)qn_prefix_sum(job.fan_counts, chunks);
     QN_SCRATCH(ctx, b->fans, b->fan_count);
     return qn_parallel_for(ctx, points, GRAIN, gather_fans, &job);

@@ -175,7 +175,7 @@ static inline int64_t qn_fan_point_count(const qn_bevel *b, const qn_bevel_fan *
     int64_t count = fan->count == 2 ? n + 1 : (int64_t)fan->count * n;
     if (fan->count > 2 && !fan->is_one_face)
         count += qn_patch_points_outside(b, fan, (n + 1) / 2) + !(n % 2);
-    for (int32_t i = 0; i < fan->count; i++)
+    for (int32_t i = 0; i < fan->count && b->has_cuts; i++)
         count -= b->rails[fan->first + i].is_pivot;
     return count;
 }
