@@ -21,9 +21,10 @@ static inline int32_t qn_chunk_count(int32_t count, int32_t grain)
     return (int32_t)(((int64_t)count + grain - 1) / grain);
 }
 
+/* A last chunk that is under half full is not worth a thread. */
 static inline int32_t qn_worker_count(const qn_context *ctx, int32_t count, int32_t grain)
 {
-    int32_t chunks = qn_chunk_count(count, grain);
+    int32_t chunks = qn_chunk_count(count > grain ? count - grain / 2 : count, grain);
     return QN_MIN(ctx->def.threads, chunks);
 }
 
