@@ -444,6 +444,22 @@ static void the_halves_of_a_solid_are_united(void **state)
     assert_true(is_closed(geo) && qn_snapshot_count(geo, QN_PRIM) <= 4 * 17);
 }
 
+static void solids_on_opposite_sides_are_united(void **state)
+{
+    /* The near square lies between the radii 1.5 and 2.5. */
+#define FACING(far, turn) \
+    PARTS "merge(square | transform(translate: {2, 0, 0}), square | transform(" far ")) | revolve(" turn ")"
+    assert_solid_of_volume(cook(*state, FACING("translate: {-2, 0, 0}", "columns: 4")), 8);
+    assert_solid_of_volume(cook(*state, FACING("translate: {-2, 0, 0}, scale: 0.5", "columns: 4")), 8);
+    assert_solid_of_volume(cook(*state, FACING("translate: {-2.5, 0, 0}", "columns: 4")), 2 * (9 - 2.25));
+    assert_solid_of_volume(cook(*state, FACING("translate: {-2.5, 0, 0}", "columns: 3, angle: 270")), 1.5 * (9 - 2.25));
+
+    /* One that misses the other still starts where it was drawn. */
+    const qn_snapshot *geo = cook(*state, FACING("translate: {-4, 0, 0}", "columns: 3, angle: 270"));
+    assert_solid_of_volume(geo, 1.5 * (4 + 8));
+    assert_true(position_of(geo, 4 * 4)[0] < -3);
+}
+
 static void an_open_half_goes_only_if_it_repeats_the_other(void **state)
 {
 #define CUP(left) \
@@ -503,6 +519,7 @@ int main(void)
         TEST(holes_and_inner_edges_survive_failed_allocations),
         TEST(a_curve_is_cut_where_it_crosses_the_axis),
         TEST(the_halves_of_a_solid_are_united),
+        TEST(solids_on_opposite_sides_are_united),
         TEST(an_open_half_goes_only_if_it_repeats_the_other),
         TEST(a_revolved_comb_has_the_volume_of_its_longer_teeth),
     };

@@ -6,7 +6,6 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "geo/emit.h"
-#include "ops/curves/unite.h"
 
 typedef struct halving {
     const qn_curves *curves;
@@ -89,7 +88,7 @@ static uint8_t choose_sides(const halving *h, qn_curve curve)
     bool are_alike = !curve.loops && holds_far && holds_near &&
                      fabs(imbalance_of(h, curve)) <= QN_LIKENESS * near_half.radius * (near_half.high - near_half.low);
     bool one_is_enough = is_level ? holds_far || holds_near : are_alike;
-    return !h->axis.sides_meet || !one_is_enough ? QN_NEAR_SIDE | QN_FAR_SIDE : holds_far ? QN_NEAR_SIDE : QN_FAR_SIDE;
+    return !h->axis.sides_meet || !one_is_enough ? QN_BOTH_SIDES : holds_far ? QN_NEAR_SIDE : QN_FAR_SIDE;
 }
 
 static qn_status find_owners(qn_context *ctx, halving *h)
@@ -192,15 +191,10 @@ qn_status qn_halve_at_axis(qn_context *ctx, const qn_lathe_axis *axis, qn_curves
     QN_TRY(find_kept_points(ctx, &h, &emission.kept_points));
     QN_TRY(qn_emit_geometry(ctx, &emission, geo));
 
-    uint8_t *chosen, *halves;
+    uint8_t *chosen;
     QN_SCRATCH(ctx, chosen, (*geo)->topology->prim_count);
-    QN_SCRATCH(ctx, halves, (*geo)->topology->prim_count);
-    for (int32_t prim = 0, next = 0; prim < curves->prim_count; prim++) {
-        for (int32_t i = 0; i <= (h.sides[prim] == (QN_NEAR_SIDE | QN_FAR_SIDE)); i++, next++) {
-            chosen[next] = curves->chosen[prim];
-            halves[next] = h.sides[prim] != 0;
-        }
-    }
-    QN_TRY(qn_read_curves(ctx, *geo, chosen, QN_DROP_REPEATS, curves));
-    return axis->sides_meet ? qn_unite_sides(ctx, axis, halves, curves, geo) : QN_OK;
+    for (int32_t prim = 0, next = 0; prim < curves->prim_count; prim++)
+        for (int32_t i = 0; i <= (h.sides[prim] == QN_BOTH_SIDES); i++)
+            chosen[next++] = curves->chosen[prim];
+    return qn_read_curves(ctx, *geo, chosen, QN_DROP_REPEATS, curves);
 }

@@ -7,7 +7,7 @@
 #define QN_FLATNESS 1e-5 /* of a curve's length */
 #define QN_LIKENESS 0.02 /* of a half's size: the sides of a polygon with an odd number of corners differ a little */
 
-enum { QN_NEAR_SIDE = 1, QN_FAR_SIDE = 2 };
+enum { QN_NEAR_SIDE = 1, QN_FAR_SIDE = 2, QN_BOTH_SIDES = 3 };
 
 typedef struct qn_lathe_axis {
     qn_dvec3 origin, direction; /* of unit length */

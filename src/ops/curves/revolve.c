@@ -4,6 +4,7 @@
 #include "ops/curves/halves.h"
 #include "ops/curves/outlines.h"
 #include "ops/curves/turning.h"
+#include "ops/curves/unite.h"
 
 enum { GROUP, COLUMNS, ANGLE, ORIGIN, AXIS, CAPS, UV, PARAM_COUNT };
 static const qn_param params[PARAM_COUNT] = {
@@ -291,8 +292,9 @@ static qn_status cook_revolve(qn_cook *cook)
         .makes_caps = qn_cook_int(cook, CAPS) && !is_whole};
     job.positions = job.columns + !is_whole;
     QN_TRY(qn_cook_curves(cook, 0, GROUP, QN_DROP_REPEATS, &job.curves));
-    QN_OWNED qn_snapshot *halved = NULL;
-    QN_TRY(qn_halve_at_axis(ctx, &job.axis, &job.curves, &halved));
+    QN_OWNED qn_snapshot *redrawn = NULL;
+    QN_TRY(qn_halve_at_axis(ctx, &job.axis, &job.curves, &redrawn));
+    QN_TRY(qn_unite_sides(ctx, &job.axis, &job.curves, &redrawn));
     QN_TRY(prepare(ctx, &job));
 
     int32_t grain = 1 + QN_GRAIN / 2 / job.columns;

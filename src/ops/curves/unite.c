@@ -1,5 +1,5 @@
-/* Solids whose heights overlap form a stack, and each stack is settled by itself. If one side adds nothing it goes, and
- * the other keeps its primitives. Otherwise the tessellator finds the outline of both. */
+/* Solids whose heights overlap form a stack, and each stack is settled by itself. Sides that miss each other stay. If
+ * one adds nothing it goes, and the other keeps its primitives. Otherwise the tessellator finds the outline of both. */
 #include "ops/curves/unite.h"
 
 #include "base/sort.h"
@@ -24,7 +24,6 @@ typedef struct corner {
 typedef struct uniting {
     const qn_curves *curves;
     qn_lathe_axis axis;
-    const uint8_t *halves;
     qn_outlines outlines; /* as radius and height */
     uint8_t *sides;       /* per primitive */
     double *areas;        /* per primitive; positive if it runs counter-clockwise */
@@ -37,8 +36,7 @@ typedef struct uniting {
 typedef struct stack {
     const int32_t *prims;
     int32_t count, knot_count;
-    int32_t halved; /* one of them that was cut, or -1 */
-    uint8_t sides;  /* on which it has any */
+    uint8_t sides; /* on which it has any */
     float low, high, radius;
     int32_t *knots; /* per point that the tessellator was last given */
 } stack;
@@ -61,12 +59,13 @@ static double area_within(const qn_uv *points, const int32_t *order, int32_t cou
     return area;
 }
 
-static void lay_solid(const uniting *u, int32_t prim, double *offsets)
+/* Returns the side that it is on, or 0 if it is no solid. */
+static uint8_t lay_solid(const uniting *u, int32_t prim, double *offsets)
 {
     qn_curve curve = qn_curve_of(u->curves, prim);
     if (!qn_lay_by_axis(&u->axis, u->curves, curve, offsets, &u->near_ways[prim]) ||
         (!curve.loops && (offsets[curve.first] != 0 || offsets[curve.last] != 0)))
-        return;
+        return 0;
     qn_uv *flat = u->outlines.flat;
     for (int32_t k = curve.first; k <= curve.last; k++) {
         flat[k] = (qn_uv){(float)fabs(offsets[k]), (float)qn_height_on_axis(&u->axis, u->curves->knots[k].position)};
@@ -74,9 +73,10 @@ static void lay_solid(const uniting *u, int32_t prim, double *offsets)
     }
     double area = u->areas[prim] = area_within(flat + curve.first, NULL, curve.last - curve.first + 1, &(double){0});
     u->outlines.all[prim] = (qn_outline){.plane = {u->sides[prim], 0, 0}, .encloses = area != 0};
+    return u->sides[prim];
 }
 
-static qn_status lay_solids(qn_context *ctx, uniting *u)
+static qn_status lay_solids(qn_context *ctx, uniting *u, uint8_t *sides)
 {
     const qn_curves *curves = u->curves;
     double *offsets;
@@ -87,8 +87,8 @@ static qn_status lay_solids(qn_context *ctx, uniting *u)
     QN_TRY(qn_alloc_outlines(ctx, curves, &u->outlines));
     for (int32_t prim = 0; prim < curves->prim_count; prim++)
         if (qn_curve_edges(curves, prim) > 0)
-            lay_solid(u, prim, offsets);
-    return qn_nest_outlines(ctx, &u->outlines, true);
+            *sides |= lay_solid(u, prim, offsets);
+    return QN_OK;
 }
 
 /* The boundary of what a stack covers, less what its side `taken` does, if that is not 0. */
@@ -128,21 +128,29 @@ static qn_status measure_excess(qn_context *ctx, const uniting *u, const stack *
     return QN_OK;
 }
 
-/* *side is one that stands for both, or 0 if neither does. */
-static qn_status find_enough(qn_context *ctx, const uniting *u, const stack *s, uint8_t *side)
+static double area_on(const uniting *u, const stack *s, uint8_t sides)
 {
-    double size = (double)s->radius + s->high - s->low, area = 0;
+    double area = 0;
+    for (const int32_t *prim = s->prims; prim < s->prims + s->count; prim++)
+        if (u->sides[*prim] & sides)
+            area += u->outlines.all[*prim].is_hole ? -fabs(u->areas[*prim]) : fabs(u->areas[*prim]);
+    return area;
+}
+
+/* *kept gets the sides that stay as they are: both, one that stands for both, or none. */
+static qn_status choose_kept(qn_context *ctx, const uniting *u, const stack *s, uint8_t *kept)
+{
+    double size = (double)s->radius + s->high - s->low;
     excess over_near, over_far;
-    *side = QN_NEAR_SIDE;
     QN_TRY(measure_excess(ctx, u, s, QN_NEAR_SIDE, &over_near));
-    if (over_near.thickness <= ROUNDING * size)
+    bool are_apart = fabs(over_near.area - area_on(u, s, QN_FAR_SIDE)) <= ROUNDING * over_near.area;
+    *kept = are_apart ? QN_BOTH_SIDES : QN_NEAR_SIDE;
+    if (are_apart || over_near.thickness <= ROUNDING * size)
         return QN_OK;
     QN_TRY(measure_excess(ctx, u, s, QN_FAR_SIDE, &over_far));
-    for (const int32_t *prim = s->prims; prim < s->prims + s->count; prim++)
-        area += u->outlines.all[*prim].is_hole ? -fabs(u->areas[*prim]) : fabs(u->areas[*prim]);
     bool are_alike = fmax(over_near.thickness, over_far.thickness) <= SLIVER * size &&
-                     over_near.area + over_far.area <= QN_LIKENESS * area;
-    *side = over_far.thickness <= ROUNDING * size ? QN_FAR_SIDE : are_alike ? QN_NEAR_SIDE : 0;
+                     over_near.area + over_far.area <= QN_LIKENESS * area_on(u, s, QN_BOTH_SIDES);
+    *kept = over_far.thickness <= ROUNDING * size ? QN_FAR_SIDE : are_alike ? QN_NEAR_SIDE : 0;
     return QN_OK;
 }
 
@@ -154,7 +162,7 @@ static corner corner_at(const stack *s, const qn_tessellation *boundary, int32_t
     return (corner){.from = s->knots[boundary->sources[first]],
                     .to = s->knots[boundary->sources[last]],
                     .share = last > first && sum > 0 ? boundary->weights[last] / sum : 0,
-                    .plane = s->halved};
+                    .plane = s->prims[0]};
 }
 
 static qn_status add_outlines(qn_context *ctx, uniting *u, const stack *s)
@@ -178,15 +186,15 @@ static qn_status add_outlines(qn_context *ctx, uniting *u, const stack *s)
 
 static qn_status settle(qn_context *ctx, uniting *u, stack *s)
 {
-    if (s->halved < 0 || s->sides != (QN_NEAR_SIDE | QN_FAR_SIDE))
+    if (s->sides != QN_BOTH_SIDES)
         return QN_OK;
     QN_SCRATCH_SCOPE(ctx);
-    uint8_t enough;
+    uint8_t kept;
     QN_SCRATCH(ctx, s->knots, s->knot_count);
-    QN_TRY(find_enough(ctx, u, s, &enough));
+    QN_TRY(choose_kept(ctx, u, s, &kept));
     for (int32_t i = 0; i < s->count; i++)
-        u->goes[s->prims[i]] = u->sides[s->prims[i]] != enough;
-    return enough ? QN_OK : add_outlines(ctx, u, s);
+        u->goes[s->prims[i]] = !(u->sides[s->prims[i]] & kept);
+    return kept ? QN_OK : add_outlines(ctx, u, s);
 }
 
 static qn_status settle_stacks(qn_context *ctx, uniting *u)
@@ -205,10 +213,9 @@ static qn_status settle_stacks(qn_context *ctx, uniting *u)
     for (int32_t i = 0; i < count; i++)
         prims[i] = qn_outline_of_key(keys[i]);
     for (int32_t i = 0; i < count;) {
-        stack s = {.prims = prims + i, .halved = -1, .low = all[prims[i]].low.v, .high = all[prims[i]].high.v};
+        stack s = {.prims = prims + i, .low = all[prims[i]].low.v, .high = all[prims[i]].high.v};
         for (; i < count && all[prims[i]].low.v <= s.high; i++, s.count++) {
             s.knot_count += qn_curve_edges(u->curves, prims[i]) + 1;
-            s.halved = u->halves[prims[i]] ? prims[i] : s.halved;
             s.sides |= u->sides[prims[i]];
             s.high = QN_MAX(s.high, all[prims[i]].high.v);
             s.radius = QN_MAX(s.radius, all[prims[i]].high.u);
@@ -256,11 +263,11 @@ static qn_status turn_far_corners(qn_context *ctx, const uniting *u, qn_snapshot
 static qn_status replace_sides(qn_context *ctx, uniting *u, qn_curves *curves, qn_snapshot **geo)
 {
     qn_emission emission = {
-        .source = *geo,
+        .source = curves->geo,
         .job = u,
         .stages = {{emit_kept, curves->prim_count, curves->grain}, {emit_corner, u->corner_count, 0}}};
     QN_OWNED qn_snapshot *made = NULL;
-    QN_TRY(qn_points_outside(ctx, *geo, u->goes, &emission.kept_points));
+    QN_TRY(qn_points_outside(ctx, curves->geo, u->goes, &emission.kept_points));
     QN_TRY(qn_emit_geometry(ctx, &emission, &made));
     if (u->corner_count > 0 && qn_needs_turning(made))
         QN_TRY(turn_far_corners(ctx, u, made));
@@ -275,12 +282,17 @@ static qn_status replace_sides(qn_context *ctx, uniting *u, qn_curves *curves, q
     return qn_read_curves(ctx, *geo, chosen, QN_DROP_REPEATS, curves);
 }
 
-qn_status qn_unite_sides(qn_context *ctx, const qn_lathe_axis *axis, const uint8_t *halves, qn_curves *curves,
-                         qn_snapshot **geo)
+qn_status qn_unite_sides(qn_context *ctx, const qn_lathe_axis *axis, qn_curves *curves, qn_snapshot **geo)
 {
-    uniting u = {.curves = curves, .axis = *axis, .halves = halves};
+    uniting u = {.curves = curves, .axis = *axis};
+    uint8_t sides = 0;
+    if (!axis->sides_meet || curves->prim_count < 2)
+        return QN_OK;
+    QN_TRY(lay_solids(ctx, &u, &sides));
+    if (sides != QN_BOTH_SIDES)
+        return QN_OK;
+    QN_TRY(qn_nest_outlines(ctx, &u.outlines, true));
     QN_SCRATCH_ZEROS(ctx, u.goes, curves->prim_count);
-    QN_TRY(lay_solids(ctx, &u));
     qn_status status = settle_stacks(ctx, &u);
     if (status == QN_OK && memchr(u.goes, 1, (size_t)curves->prim_count))
         status = replace_sides(ctx, &u, curves, geo);

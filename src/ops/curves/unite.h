@@ -3,7 +3,6 @@
 
 #include "ops/curves/lathe.h"
 
-/* `halves` is a mask of the primitives that were cut at the axis. Where such solids face each other, replaces *geo,
- * from which `curves` were read, with one that has the outline of both on one side, and reads `curves` again. */
-qn_status qn_unite_sides(qn_context *ctx, const qn_lathe_axis *axis, const uint8_t *halves, qn_curves *curves,
-                         qn_snapshot **geo);
+/* No curve may cross the axis. Where solids would meet, replaces *geo, which may be null, with one that has the outline
+ * of both on one side, and reads `curves` again from that. */
+qn_status qn_unite_sides(qn_context *ctx, const qn_lathe_axis *axis, qn_curves *curves, qn_snapshot **geo);
