@@ -217,6 +217,16 @@ static void folds_that_no_diagonal_mends_are_undone_in_the_texture(void **state)
     }
 }
 
+static void uvs_that_leap_are_not_dragged_across_the_texture(void **state)
+{
+    const qn_snapshot *geo =
+        cook(*state, "sphere(rows: 60, columns: 60, uv: false) | noise(amplitude: 0.4) | wrangle(code: \"u@uv = "
+                     "u@given = set(atan2(@P.z, @P.x) / 6.2832, @P.y);\") | reduce(ratio: 0.3)");
+    const float *uv = values_of(geo, QN_POINT, "uv", QN_FLOAT2), *given = values_of(geo, QN_POINT, "given", QN_FLOAT2);
+    for (int32_t i = 0; i < 2 * qn_snapshot_count(geo, QN_POINT); i++)
+        assert_near(uv[i], given[i], 0.12);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -239,6 +249,7 @@ int main(void)
         TEST(no_triangle_turns_over_in_the_texture),
         TEST(no_triangle_of_a_flat_sheet_turns_over),
         TEST(folds_that_no_diagonal_mends_are_undone_in_the_texture),
+        TEST(uvs_that_leap_are_not_dragged_across_the_texture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,6 +77,17 @@ static bool keep_height(const untangler *u, int32_t corner, bool is_mended, qn_u
     return false;
 }
 
+/* A move longer than most edges there does more harm than the fold, as where UVs leap from 1 back to 0. */
+static bool moves_too_far(const untangler *u, const wedge *w)
+{
+    int32_t shorter_edges = 0;
+    for (const int32_t *corner = w->corners; corner < w->corners + w->count; corner++)
+        for (int32_t end = 1; end < 3; end++)
+            shorter_edges +=
+                distance_between(*uv_of(u, *corner), *uv_of(u, qn_corner_after(*corner, end))) < w->distance;
+    return shorter_edges > w->count;
+}
+
 static void find_place(const untangler *u, int32_t corner, wedge *w)
 {
     const int32_t *first = &u->rings.firsts[u->nodes[corner]];
@@ -91,6 +102,7 @@ static void find_place(const untangler *u, int32_t corner, wedge *w)
             fits &= keep_height(u, w->corners[i], w->corners[i] == corner, &w->place);
         w->distance = fits ? distance_between(w->place, *uv_of(u, corner)) : INFINITY;
     }
+    w->distance = moves_too_far(u, w) ? INFINITY : w->distance;
 }
 
 /* The outline of a chart moves only if nothing inside it can. */
