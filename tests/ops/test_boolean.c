@@ -241,6 +241,21 @@ static void an_untangled_shell_keeps_its_values(void **state)
     assert_int_equal(detail_int(geo, "wrong"), 0);
 }
 
+static void a_small_cutter_takes_the_same_from_a_fine_mesh_with_or_without_values(void **state)
+{
+#define DENT(uv) \
+    "boolean(box(divisions: 64, uv: " uv "), box(size: 0.2, center: {0.1, 0.5, 0.2}, divisions: 3, uv: " uv ")" SUBTRACT
+    const qn_snapshot *bare = cook(*state, DENT("false")), *mapped = cook(*state, DENT("true"));
+    assert_measures(bare, 1 - 0.004, 6 + 0.08);
+    qn_mesh one, other;
+    qn_snapshot_mesh(bare, &one);
+    qn_snapshot_mesh(mapped, &other);
+    assert_shape(mapped, one.point_count, one.prim_count, 1 - 0.004);
+    assert_memory_equal(one.positions, other.positions, (size_t)one.point_count * sizeof(float[3]));
+    assert_memory_equal(one.vertex_points, other.vertex_points, (size_t)one.offsets[one.prim_count] * sizeof(int32_t));
+    assert_int_equal(members_of(bare, QN_PRIM, "from_b"), members_of(mapped, QN_PRIM, "from_b"));
+}
+
 static void a_solid_split_at_its_seams_keeps_its_values(void **state)
 {
     const qn_snapshot *geo = cook(
@@ -333,6 +348,7 @@ int main(void)
         TEST(a_shell_that_goes_twice_round_its_middle_counts_once),
         TEST(a_cavity_may_break_out_within_the_bounds_of_its_shell),
         TEST(an_untangled_shell_keeps_its_values),
+        TEST(a_small_cutter_takes_the_same_from_a_fine_mesh_with_or_without_values),
         TEST(a_solid_split_at_its_seams_keeps_its_values),
         TEST(curves_and_points_of_the_first_pass_through),
         TEST(bad_input_is_named_with_a_place),

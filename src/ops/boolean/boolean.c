@@ -114,7 +114,10 @@ static qn_status cook_boolean(qn_cook *cook)
         QN_TRY(qn_rest_of_input(ctx, &a, &parts[count++]));
     if (b.layers->has_rest && op == QN_UNION)
         QN_TRY(qn_rest_of_input(ctx, &b, &parts[count++]));
-    return qn_merge_snapshots(ctx, (const qn_snapshot *const *)parts, count, &cook->output);
+    if (count > 1)
+        return qn_merge_snapshots(ctx, (const qn_snapshot *const *)parts, count, &cook->output);
+    cook->output = QN_TAKE(parts[0]);
+    return QN_OK;
 }
 
 const qn_op qn_op_boolean = {

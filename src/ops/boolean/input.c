@@ -11,7 +11,12 @@
 
 qn_status qn_open_boolean_input(qn_context *ctx, const qn_snapshot *geo, const char *what, qn_boolean_input *in)
 {
-    QN_TRY(qn_require_solid(ctx, geo, what, &in->geo));
+    bool closed;
+    QN_TRY(qn_is_closed(ctx, geo, &closed));
+    if (closed) /* then nothing passes over it again */
+        in->geo = qn_retain(geo);
+    else
+        QN_TRY(qn_require_solid(ctx, geo, what, &in->geo));
     QN_TRY(qn_solid_layers_of(ctx, in->geo, &in->layers));
     qn_vec3 at = in->layers->inside_out_at;
     if (in->layers->is_inside_out)

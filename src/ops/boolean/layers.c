@@ -391,6 +391,7 @@ static qn_status find_layers(qn_context *ctx, const qn_snapshot *geo, void *stal
     QN_OWNED qn_solid_layers *layers = NULL;
     QN_TRY_ALLOC(layers, qn_alloc_object(ctx, sizeof *layers, finalize_layers));
     __attribute__((cleanup(clear_survey))) survey s = {0};
+    QN_TRY(qn_require_finite(ctx, geo));
     QN_TRY(qn_open_operand(ctx, geo, &s.solid));
     QN_SCRATCH(ctx, s.of_prim, geo->topology->prim_count);
     QN_TRY(qn_stitch_shells(ctx, geo, s.of_prim, &s.count));

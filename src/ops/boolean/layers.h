@@ -21,7 +21,7 @@ typedef struct qn_solid_layers {
     qn_vec3 inside_out_at;
 } qn_solid_layers;
 
-/* Cached. `geo` must be closed. */
+/* Cached. `geo` must be closed. Fails if a position is not finite. */
 qn_status qn_solid_layers_of(qn_context *ctx, const qn_snapshot *geo, const qn_solid_layers **layers);
 
 /* Gives each of `count` things the lowest colour that no earlier one in its way has. A clash of two counts for their

@@ -1,4 +1,5 @@
-/* The result of a boolean, as new topology over the merge of both solids. */
+/* The result of a boolean, as new topology over the merge of both solids. If they have nothing to carry but their
+ * shapes, the first stands in for that merge, and the second is emitted as new. */
 #include "base/simd.h"
 #include "base/sort.h"
 #include "geo/emit.h"
@@ -15,10 +16,12 @@ enum { DROPPED, KEPT, SPECIAL };
 
 typedef struct result_job {
     const qn_boolean *b;
-    uint8_t *fates;            /* per primitive of the merge */
-    uint8_t *used;             /* per node */
-    int32_t *junction_numbers; /* of their points in the result */
-    uint64_t *seam;            /* keys of edges, between nodes and then between points */
+    uint8_t *fates;       /* per primitive of the merge */
+    uint8_t *used;        /* per node */
+    int32_t source_nodes; /* those that the source has as points */
+    int32_t *new_numbers; /* of the rest, in the result */
+    int32_t prim_count;   /* of both solids */
+    uint64_t *seam;       /* keys of edges, between nodes and then between points */
     int32_t seam_count;
 } result_job;
 
@@ -53,10 +56,10 @@ static void decide_side(const result_job *job, int32_t side)
 }
 
 /* A point goes by its winding number, unless it lies on the other solid. */
-static qn_status decide_fates(qn_context *ctx, result_job *job, int32_t prims)
+static qn_status decide_fates(qn_context *ctx, result_job *job)
 {
     const qn_boolean *b = job->b;
-    QN_SCRATCH(ctx, job->fates, prims);
+    QN_SCRATCH(ctx, job->fates, job->prim_count);
     QN_SCRATCH(ctx, job->used, qn_node_count(b));
     decide_side(job, 0);
     decide_side(job, 1);
@@ -74,8 +77,7 @@ static qn_status decide_fates(qn_context *ctx, result_job *job, int32_t prims)
 
 static int32_t point_of_node(const result_job *job, const qn_emitter *out, int32_t node)
 {
-    int32_t junction = node - job->b->first_node[2];
-    return junction < 0 ? qn_kept_point(out, node) : job->junction_numbers[junction];
+    return node < job->source_nodes ? qn_kept_point(out, node) : job->new_numbers[node - job->source_nodes];
 }
 
 /* The shares, of two or three corners, in the nearest place to `p` on their line or plane. */
@@ -101,20 +103,24 @@ static void weigh(const qn_vec3 *corners, int32_t count, qn_vec3 p, float weight
 }
 
 /* A new point has the values of the first solid there. */
-static void emit_junction(void *user, int32_t junction, qn_emitter *out)
+static int32_t emit_junction(const qn_boolean *b, int32_t junction, qn_emitter *out)
 {
-    const result_job *job = user;
-    const qn_boolean *b = job->b;
-    if (!job->used[b->first_node[2] + junction])
-        return;
     qn_simplex on = b->junctions[junction].on[0];
     qn_triangle corners = qn_simplex_corners(&b->solids[0], on);
     int32_t count = on.b < 0 ? 3 : 2;
     float weights[3] = {0};
     if (!qn_is_counting(out))
         weigh(corners.at, count, b->junction_positions[junction], weights);
-    job->junction_numbers[junction] =
-        qn_emit_point(out, b->junction_positions[junction], (qn_parents){corners.points, weights, count});
+    return qn_emit_point(out, b->junction_positions[junction], (qn_parents){corners.points, weights, count});
+}
+
+static void emit_new_point(void *user, int32_t item, qn_emitter *out)
+{
+    const result_job *job = user;
+    int32_t node = job->source_nodes + item, junction = node - job->b->first_node[2];
+    if (job->used[node])
+        job->new_numbers[item] = junction < 0 ? qn_emit_point(out, qn_node_position(job->b, node), QN_FROM_NOTHING)
+                                              : emit_junction(job->b, junction, out);
 }
 
 /* Primitives */
@@ -152,14 +158,16 @@ static void emit_polygon(const result_job *job, const origin *o, const qn_patch 
 static void emit_special(const result_job *job, int32_t item, qn_emitter *out)
 {
     const qn_boolean *b = job->b;
-    const qn_topology *first = b->solids[0].topology, *t = out->source->topology;
+    const qn_topology *first = b->solids[0].topology;
     int32_t side = item >= first->prim_count;
     const origin o = {item, side, item - side * first->prim_count, side * first->vertex_count, &b->solids[side]};
     int32_t face = b->face_numbers[side][o.prim], weight = face < 0 ? untouched_weight(b, side, o.prim) : 0;
     for (int32_t left = QN_MAX(weight, -weight); left > 0; left--) {
-        for (int32_t at = t->offsets[item]; at < t->offsets[item + 1]; at++) {
-            int32_t v = weight > 0 ? at : qn_reversed_vertex(t, item, at);
-            qn_emit_vertex(out, qn_kept_point(out, t->vertex_points[v]), QN_FROM(v));
+        const qn_topology *t = o.solid->topology;
+        for (int32_t at = t->offsets[o.prim]; at < t->offsets[o.prim + 1]; at++) {
+            int32_t back = qn_reversed_vertex(t, o.prim, at), own = (weight < 0) != qn_is_turned(b, side) ? back : at;
+            qn_emit_vertex(out, point_of_node(job, out, b->first_node[side] + t->vertex_points[own]),
+                           QN_FROM(o.first_vertex + (weight > 0 ? at : back)));
         }
         qn_emit_prim(out, item, QN_IN_GROUP << side);
     }
@@ -171,19 +179,23 @@ static void emit_special(const result_job *job, int32_t item, qn_emitter *out)
 
 static int32_t end_of_kept(const uint8_t *fates, int32_t at, int32_t end)
 {
-    for (int32_t kept = 16; kept == 16 && at < end; at += kept)
-        kept = __builtin_ctz(~qn_bytes_equal(fates + at, KEPT));
-    return QN_MIN(at, end);
+    for (; at < end; at += 16) {
+        uint32_t kept = qn_bytes_equal(fates + at, KEPT);
+        if (kept != 0xffff)
+            return QN_MIN(at + __builtin_ctz(~kept), end);
+    }
+    return end;
 }
 
 static void emit_block(void *user, int32_t block, qn_emitter *out)
 {
     const result_job *job = user;
     int32_t border = job->b->solids[0].topology->prim_count, at = block * PRIMS_PER_BLOCK;
-    for (int32_t end = QN_MIN(at + PRIMS_PER_BLOCK, out->source->topology->prim_count); at < end;) {
-        if (job->fates[at] == SPECIAL)
+    for (int32_t end = QN_MIN(at + PRIMS_PER_BLOCK, job->prim_count); at < end;) {
+        bool is_copied = job->fates[at] == KEPT && at < out->source->topology->prim_count;
+        if (!is_copied && job->fates[at] != DROPPED)
             emit_special(job, at, out);
-        if (job->fates[at] != KEPT) {
+        if (!is_copied) {
             at++;
             continue;
         }
@@ -234,12 +246,15 @@ static qn_status put_seam(qn_context *ctx, const result_job *job, qn_snapshot *g
     return qn_put_group(ctx, geo, QN_EDGE, "seam", members);
 }
 
-/* The last cut's seam would be traced along every edge, only to be replaced. */
-static void drop_old_seam(qn_snapshot *geo)
+/* The last cut's groups would be carried, and its seam traced along every edge, only to be replaced. */
+static void drop_old_groups(qn_snapshot *geo)
 {
-    const qn_field *old = qn_table_find(&geo->groups, QN_EDGE, "seam");
-    if (old)
-        qn_table_remove(&geo->groups, old->id);
+    static const char *const names[] = {"from_a", "from_b", "seam"};
+    for (int32_t i = 0; i < QN_COUNT_OF(names); i++) {
+        const qn_field *old = qn_table_find(&geo->groups, i < 2 ? QN_PRIM : QN_EDGE, names[i]);
+        if (old)
+            qn_table_remove(&geo->groups, old->id);
+    }
 }
 
 /* Points on the seam belong to both solids, so what is drawn must move to vertices or it would bleed across. */
@@ -261,33 +276,48 @@ static qn_status keep_looks_apart(qn_context *ctx, qn_snapshot *geo)
     return QN_OK;
 }
 
-static qn_status merge_solids(qn_context *ctx, const qn_boolean *b, qn_snapshot **merged)
+static bool is_bare(const qn_snapshot *geo)
 {
-    QN_OWNED qn_snapshot *second = qn_retain(b->solids[1].geo), *both = NULL;
+    return geo->attribs.count == 1 && geo->groups.count == 0 && geo->resources.count == 0;
+}
+
+static qn_status make_source(qn_context *ctx, const qn_boolean *b, bool makes_groups, qn_snapshot **source)
+{
+    QN_OWNED qn_snapshot *first = NULL, *second = NULL, *both = NULL;
+    QN_TRY(qn_snapshot_copy(ctx, b->solids[0].geo, &first));
+    QN_TRY(qn_snapshot_copy(ctx, b->solids[1].geo, &second));
+    if (makes_groups) {
+        drop_old_groups(first);
+        drop_old_groups(second);
+    }
+    if (is_bare(first) && is_bare(second)) {
+        *source = QN_TAKE(first);
+        return QN_OK;
+    }
     if (qn_is_turned(b, 1))
         QN_TRY(qn_op_run(ctx, &qn_op_reverse, &second, NULL, 0, NULL));
-    QN_TRY(qn_merge_snapshots(ctx, (const qn_snapshot *[]){b->solids[0].geo, second}, 2, &both));
-    QN_TRY(qn_snapshot_copy(ctx, both, merged));
-    return b->segment_count > 0 ? keep_looks_apart(ctx, *merged) : QN_OK;
+    QN_TRY(qn_merge_snapshots(ctx, (const qn_snapshot *[]){first, second}, 2, &both));
+    QN_TRY(qn_snapshot_copy(ctx, both, source));
+    return b->segment_count > 0 ? keep_looks_apart(ctx, *source) : QN_OK;
 }
 
 qn_status qn_emit_boolean(qn_context *ctx, const qn_boolean *b, bool makes_groups, qn_snapshot **geo)
 {
     QN_SCRATCH_SCOPE(ctx);
-    QN_OWNED qn_snapshot *merged = NULL, *made = NULL;
-    result_job job = {.b = b};
-    QN_TRY(merge_solids(ctx, b, &merged));
-    QN_TRY(decide_fates(ctx, &job, merged->topology->prim_count));
-    QN_SCRATCH_ZEROS(ctx, job.junction_numbers, b->junction_count);
-    if (makes_groups) {
-        drop_old_seam(merged);
+    QN_OWNED qn_snapshot *source = NULL, *made = NULL;
+    QN_TRY(make_source(ctx, b, makes_groups, &source));
+    result_job job = {.b = b,
+                      .source_nodes = source->topology->point_count,
+                      .prim_count = b->solids[0].topology->prim_count + b->solids[1].topology->prim_count};
+    QN_TRY(decide_fates(ctx, &job));
+    QN_SCRATCH_ZEROS(ctx, job.new_numbers, qn_node_count(b) - job.source_nodes);
+    if (makes_groups)
         QN_TRY(find_seam(ctx, &job));
-    }
     const qn_emission emission = {
-        .source = merged,
+        .source = source,
         .job = &job,
-        .stages = {{emit_junction, .count = b->junction_count},
-                   {emit_block, qn_chunk_count(merged->topology->prim_count, PRIMS_PER_BLOCK), 2},
+        .stages = {{emit_new_point, .count = qn_node_count(b) - job.source_nodes},
+                   {emit_block, qn_chunk_count(job.prim_count, PRIMS_PER_BLOCK), 2},
                    {renumber_seam, .count = job.seam_count}},
         .kept_points = job.used,
         .groups = {makes_groups ? "from_a" : NULL, "from_b"},

@@ -4,16 +4,58 @@
 #include "geo/connected.h"
 #include "geo/members.h"
 #include "ops/boolean/boolean.h"
+#include "spatial/overlap.h"
+
+enum { BLOCK = 1024 };
 
 typedef struct winding_job {
     const qn_boolean *b;
     int32_t side;
-    uint8_t *within;   /* per point, whether it is in the other's bounds */
-    uint8_t *doubtful; /* per primitive */
+    uint8_t *within;         /* per point, whether it is in the other's bounds */
+    uint8_t *doubtful;       /* per primitive */
+    uint8_t *near_blocks[2]; /* of points and of primitives, whether any may be in those bounds */
     qn_vec3 *places;
     const qn_lists *ahead;
     int32_t *answers;
 } winding_job;
+
+static void mark_leaves(const winding_job *job, int32_t node, uint32_t lanes)
+{
+    const qn_operand *own = &job->b->solids[job->side];
+    const qn_hierarchy *h = own->tree.hierarchy;
+    for (; lanes; lanes &= lanes - 1) {
+        qn_link link = h->links[node].to[__builtin_ctz(lanes)];
+        const qn_range slots = link < 0 ? qn_leaf_slots(link) : (qn_range){0};
+        for (int32_t slot = slots.begin; slot < slots.end; slot++) {
+            for (int32_t i = 0; i < 3; i++)
+                qn_mark(job->near_blocks[0], own->tree.slot_points[3 * (size_t)slot + (size_t)i] / BLOCK, 1);
+            qn_mark(job->near_blocks[1], own->prims[h->items[slot]] / BLOCK, 1);
+        }
+    }
+}
+
+/* A chunk is the trunk, or a bough, which is left at once if its first node is not near. */
+static void mark_near_blocks(void *user, qn_chunk chunk)
+{
+    const winding_job *job = user;
+    const qn_bvh *tree = &job->b->solids[job->side].tree;
+    const int32_t *boughs = tree->hierarchy->boughs;
+    for (int32_t first = chunk.index ? boughs[chunk.index - 1] : 0, node = first; node < boughs[chunk.index]; node++) {
+        uint32_t lanes = qn_box8_touching(&tree->boxes[node], &job->b->solids[1 - job->side].tree.bounds);
+        if (node == first && !lanes)
+            return;
+        mark_leaves(job, node, lanes & qn_used_branches(tree, node));
+    }
+}
+
+/* Moves to the next run of near blocks, as elements of the chunk. Start with an empty one at its beginning. */
+static bool next_near(const uint8_t *near_blocks, qn_chunk chunk, qn_range *run)
+{
+    qn_range blocks = {.end = qn_chunk_count(run->end, BLOCK)};
+    bool any = qn_next_run(near_blocks, 1, qn_chunk_count(chunk.end, BLOCK), &blocks);
+    *run = (qn_range){blocks.begin * BLOCK, QN_MIN(blocks.end * BLOCK, chunk.end)};
+    return any;
+}
 
 static void mark_within(void *user, qn_chunk chunk)
 {
@@ -22,19 +64,41 @@ static void mark_within(void *user, qn_chunk chunk)
     const qn_box *bounds = &job.b->solids[1 - job.side].tree.bounds;
     const qn_f4 low = {bounds->min[0], bounds->min[1], bounds->min[2]};
     const qn_f4 high = {bounds->max[0], bounds->max[1], bounds->max[2]};
-    for (int32_t point = chunk.begin; point < chunk.end; point++) {
-        qn_f4 p = qn_f4_load(&positions[point]);
-        job.within[point] = (qn_i4_bits((p >= low) & (p <= high)) & 7) == 7;
-    }
+    memset(job.within + chunk.begin, 0, (size_t)(chunk.end - chunk.begin));
     memset(job.b->windings[job.side] + chunk.begin, 0, (size_t)(chunk.end - chunk.begin) * sizeof(int32_t));
+    for (qn_range run = {.end = chunk.begin}; next_near(job.near_blocks[0], chunk, &run);) {
+        for (int32_t point = run.begin; point < run.end; point++) {
+            qn_f4 p = qn_f4_load(&positions[point]);
+            job.within[point] = (qn_i4_bits((p >= low) & (p <= high)) & 7) == 7;
+        }
+    }
 }
 
 static void mark_doubtful(void *user, qn_chunk chunk)
 {
     const winding_job job = *(const winding_job *)user;
     const qn_topology t = *job.b->solids[job.side].topology;
-    for (int32_t prim = chunk.begin; prim < chunk.end; prim++)
-        job.doubtful[prim] = job.within[t.vertex_points[t.offsets[prim]]];
+    memset(job.doubtful + chunk.begin, 0, (size_t)(chunk.end - chunk.begin));
+    for (qn_range run = {.end = chunk.begin}; next_near(job.near_blocks[1], chunk, &run);)
+        for (int32_t prim = run.begin; prim < run.end; prim++)
+            job.doubtful[prim] = job.within[t.vertex_points[t.offsets[prim]]];
+}
+
+/* The tree is quicker than a pass over everything only if the other solid is much the smaller. */
+static qn_status find_near_blocks(qn_context *ctx, winding_job *job)
+{
+    const qn_operand *own = &job->b->solids[job->side];
+    const qn_box *bounds = &own->tree.bounds, *other = &job->b->solids[1 - job->side].tree.bounds;
+    bool is_small = false;
+    for (int32_t axis = 0; axis < 3; axis++)
+        is_small |= QN_MIN(bounds->max[axis], other->max[axis]) - QN_MAX(bounds->min[axis], other->min[axis]) <
+                    (bounds->max[axis] - bounds->min[axis]) / 4;
+    const int32_t counts[2] = {own->topology->point_count, own->topology->prim_count};
+    for (int32_t i = 0; i < 2; i++) {
+        QN_SCRATCH(ctx, job->near_blocks[i], qn_chunk_count(counts[i], BLOCK));
+        memset(job->near_blocks[i], !is_small, (size_t)qn_chunk_count(counts[i], BLOCK));
+    }
+    return qn_parallel_for(ctx, is_small ? own->tree.hierarchy->bough_count + 1 : 0, 1, mark_near_blocks, job);
 }
 
 static void count_crossings(void *user, qn_chunk chunk)
@@ -76,6 +140,7 @@ qn_status qn_find_windings(qn_context *ctx, qn_boolean *b, int32_t side)
     QN_SCRATCH_SCOPE(ctx);
     QN_SCRATCH(ctx, job.within, t->point_count);
     QN_SCRATCH(ctx, job.doubtful, t->prim_count);
+    QN_TRY(find_near_blocks(ctx, &job));
     QN_TRY(qn_parallel_for(ctx, t->point_count, 4 * QN_GRAIN, mark_within, &job));
     QN_TRY(qn_parallel_for(ctx, t->prim_count, 4 * QN_GRAIN, mark_doubtful, &job));
     for (const qn_touched_face *face = b->faces; face < b->faces + b->face_count; face++)
