@@ -195,13 +195,20 @@ static int32_t edit_distance(const char *a, const char *b)
     return rows[a_length % 3][b_length];
 }
 
+/* Lower is likelier, and INT32_MAX is no match. An abbreviation ranks between one slip and two. */
+static int32_t rank_as_meant(const char *typed, const char *name)
+{
+    size_t length = strlen(typed), slips = (size_t)edit_distance(typed, name);
+    int32_t rank = slips < length && slips <= (length + 2) / 3 ? 2 * (int32_t)slips : INT32_MAX;
+    return length >= 3 && strncmp(typed, name, length) == 0 ? QN_MIN(rank, 3) : rank;
+}
+
 void qn_suggestion_offer(qn_suggestion *suggestion, const char *name)
 {
-    int32_t distance = edit_distance(suggestion->typed, name);
-    bool close = (size_t)distance <= (strlen(suggestion->typed) + 2) / 3;
-    if (close && (!suggestion->best || distance < suggestion->best_distance)) {
+    int32_t rank = rank_as_meant(suggestion->typed, name);
+    if (rank < (suggestion->best ? suggestion->best_rank : INT32_MAX)) {
         suggestion->best = name;
-        suggestion->best_distance = distance;
+        suggestion->best_rank = rank;
     }
     char known[sizeof suggestion->known];
     print_line(known, sizeof known, "%s%s%s", suggestion->known, suggestion->offered++ ? ", " : "", name);

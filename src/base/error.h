@@ -39,7 +39,7 @@ QN_PRINTF(2) void qn_warn(qn_context *ctx, const char *format, ...);
 typedef struct qn_suggestion {
     const char *typed;
     const char *best;
-    int32_t best_distance;
+    int32_t best_rank;
     int32_t offered;
     char known[256];
 } qn_suggestion;

@@ -168,6 +168,7 @@ static void loops_run_on_the_hosts_scheduler(void **state)
 static void mistakes_with_loops_are_explained(void **state)
 {
     assert_cook_fails(*state, "box() | foreach()", QN_ERROR_ARGUMENT, "'body:'");
+    assert_cook_fails(*state, "box() | foreach(body: reverse)", QN_ERROR_ARGUMENT, "'reverse' is an operator");
     assert_cook_fails(*state, SAME "box() | foreach(body: sam)", QN_ERROR_NOT_FOUND, "did you mean 'same'");
     assert_cook_fails(*state, SAME "box() | foreach(body: same, by: \"part\")", QN_ERROR_NOT_FOUND, "'part'");
     assert_cook_fails(*state, SAME "box() | foreach(body: same, by: \"P\")", QN_ERROR_ARGUMENT, "an int, a float");

@@ -86,6 +86,8 @@ static void an_error_has_a_place_a_caret_and_a_suggestion(void **state)
                    "            ^");
     assert_refused("\xef\xbb\xbfsphere(radious: 2)", QN_ERROR_NOT_FOUND, "g.quoin:1:8: ");
     assert_refused("sphere(radious: 2)", QN_ERROR_NOT_FOUND, "did you mean 'radius'");
+    assert_refused("box() | extrude(dist: 1)", QN_ERROR_NOT_FOUND, "did you mean 'distance'");
+    assert_refused("a = box()\nout z", QN_ERROR_NOT_FOUND, "define a name");
     assert_refused("tower = box()\nout towr", QN_ERROR_NOT_FOUND, "did you mean 'tower'");
     assert_refused("parm a = 1", QN_ERROR_SYNTAX, "did you mean 'param'");
 }

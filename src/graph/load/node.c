@@ -15,6 +15,9 @@ const qn_op *qn_find_callee(const qn_loader *l, const char *name)
 
 static qn_status fail_unknown_callee(const qn_loader *l, const char *name, bool only_defs)
 {
+    if (only_defs && qn_find_built_in(l->ctx, name))
+        return qn_fail(l->ctx, QN_ERROR_ARGUMENT,
+                       "'%s' is an operator, but 'body' needs a def; write one that calls it", name);
     qn_suggestion suggestion = {.typed = name};
     for (int32_t i = 0; i < l->defs.capacity; i++)
         if (l->defs.slots[i].text)
