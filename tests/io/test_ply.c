@@ -157,16 +157,28 @@ static void colours_are_srgb_bytes_with_floats_only_if_needed(void **state)
     assert_null(strstr((const char *)file.bytes, "Cd"));
 }
 
-static void polylines_become_edges_with_their_attributes(void **state)
+static void polylines_come_back_whole(void **state)
 {
     const qn_snapshot *geo =
-        cook(*state, "merge(circle(segments: 3) | material(name: \"face\"),"
-                     "polygon(points: {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, closed: false) | material(name: \"line\"))");
-    geo = through_file(*state, geo, "a.ply", &file);
-    assert_packed(mesh_in(geo).vertex_points + 3, int32_t, 3, 4, 4, 5);
-    assert_string_equal(value_in(geo, QN_PRIM, "material", 0).data, "face");
-    assert_string_equal(value_in(geo, QN_PRIM, "material", 2).data, "line");
-    assert_true(warned_of(*state, "polylines became separate edges"));
+        cook(*state, "merge(box(), line(segments: 300) | material(name: 'long'), line() | color(domain: 'vertex'),"
+                     "polygon(points: {{1, 2, 3}}, closed: false))");
+    assert_int_equal(hash_of(*state, through_file(*state, geo, "a.ply", &file)), hash_of(*state, geo));
+    assert_int_equal(hash_of(*state, through_file(*state, geo, "a.ascii.ply", &file)), hash_of(*state, geo));
+    assert_null(qn_context_warning(*state, 0));
+
+    geo = through_file(*state, cook(*state, "merge(line(segments: 2), circle(segments: 3))"), "a.ply", &file);
+    assert_packed(mesh_in(geo).vertex_points, int32_t, 3, 4, 5, 0, 1, 2);
+    assert_true(warned_of(*state, "polylines were moved"));
+}
+
+static void other_programs_find_edges_with_their_attributes(void **state)
+{
+    const qn_snapshot *geo =
+        cook(*state, "line(segments: 2, uv: false) | attrib_create(name: 'w', domain: 'prim', value: 7)");
+    through_file(*state, geo, "a.ascii.ply", &file);
+    file.bytes[file.size] = '\0';
+    assert_non_null(strstr((const char *)file.bytes, "element edge 2\nproperty int vertex1\nproperty int vertex2\n"));
+    assert_non_null(strstr((const char *)file.bytes, "\n0 1 7\n1 2 7\n"));
 }
 
 static uint64_t write_and_read_a_sheet(qn_context *ctx)
@@ -201,7 +213,8 @@ int main(void)
         TEST(clouds_large_faces_and_nothing_come_back),
         TEST(a_name_cannot_add_to_the_header),
         TEST(colours_are_srgb_bytes_with_floats_only_if_needed),
-        TEST(polylines_become_edges_with_their_attributes),
+        TEST(polylines_come_back_whole),
+        TEST(other_programs_find_edges_with_their_attributes),
         TEST(threads_and_memory_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

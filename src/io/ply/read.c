@@ -1,4 +1,5 @@
-/* Reads PLY: makes points of `vertex`, and primitives of `face`, `tristrips` and `edge`, in that order. */
+/* Reads PLY: makes points of `vertex`, and primitives of `face`, `tristrips` and `polyline` or `edge`, in that order.
+ */
 #include "base/parallel.h"
 #include "io/format.h"
 #include "io/ply/reader.h"
@@ -53,6 +54,17 @@ static qn_status find_source(const qn_ply_reader *reader, const char *name, sour
     if (!found->ends[0] || !found->ends[1])
         *found = (source){0}; /* some other kind of edge, which is skipped with a warning */
     return QN_OK;
+}
+
+/* We write polylines twice, and their edges are only for other programs. */
+static qn_status find_polylines(const qn_ply_reader *reader, source *found)
+{
+    if (!find_point_lists(reader, qn_ply_find_element(reader, "polyline")))
+        return find_source(reader, "edge", found);
+    qn_ply_element *edges = qn_ply_find_element(reader, "edge");
+    if (edges)
+        edges->is_used = true;
+    return find_source(reader, "polyline", found);
 }
 
 /* Makes triangles of strips, in which -1 starts another. With no topology, it only counts. */
@@ -140,7 +152,7 @@ static qn_status read_geometry(qn_ply_reader *reader)
     source faces, strips, edges;
     QN_TRY(find_source(reader, "face", &faces));
     QN_TRY(find_source(reader, "tristrips", &strips));
-    QN_TRY(find_source(reader, "edge", &edges));
+    QN_TRY(find_polylines(reader, &edges));
     qn_ply_target strip_lists = {.lowest = -1, .bound = points->count, .rule = QN_PLY_INDEX};
     if (strips.element)
         QN_TRY(decode_strips(reader, &strips, &strip_lists));

@@ -5,14 +5,14 @@
 #include "io/ply/writer.h"
 #include "io/srgb.h"
 
-enum { POINTS, FACES, EDGES, DETAIL, FIRST_TABLE };
+enum { POINTS, FACES, EDGES, POLYLINES, DETAIL, FIRST_TABLE };
 enum { LONGEST_STEM = 32, MOST_COLUMNS_OF_ONE = QN_MAX_COMPONENTS + 3 };
 
 typedef struct planner {
     qn_context *ctx;
     const qn_snapshot *geo;
     qn_ply_layout *layout;
-    const int32_t *rows[FIRST_TABLE]; /* the primitive of each face and edge */
+    const int32_t *rows[FIRST_TABLE]; /* the primitive of each face, edge and polyline */
     qn_map taken;                     /* names of properties, in the scope of a block */
 } planner;
 
@@ -47,20 +47,26 @@ static void add_column(planner *p, qn_domain domain, qn_ply_column column)
     append(p, block_of(domain), column);
     if (domain == QN_PRIM)
         append(p, EDGES, column);
+    if (block_of(domain) == FACES)
+        append(p, POLYLINES, column);
 }
 
-/* Each segment of a polyline is an edge. */
+/* Polylines are written whole, and again as the edges that other programs know. */
 static qn_status split_polylines(planner *p)
 {
     const qn_topology *t = p->geo->topology;
     qn_ply_block *faces = &p->layout->blocks[FACES], *edges = &p->layout->blocks[EDGES];
-    int32_t *face_rows, *edge_rows, *firsts;
+    qn_ply_block *polylines = &p->layout->blocks[POLYLINES];
+    int32_t *face_rows, *polyline_rows, *edge_rows, *firsts;
+    QN_SCRATCH(p->ctx, polyline_rows, t->prim_count);
     QN_SCRATCH(p->ctx, face_rows, t->prim_count);
     QN_SCRATCH(p->ctx, edge_rows, t->vertex_count);
     QN_SCRATCH(p->ctx, firsts, t->vertex_count);
     faces->count = 0;
     for (int32_t prim = 0; prim < t->prim_count; prim++) {
-        if (!t->open[prim])
+        if (t->open[prim])
+            polyline_rows[polylines->count++] = prim;
+        else
             face_rows[faces->count++] = prim;
         for (int32_t vertex = t->offsets[prim]; t->open[prim] && vertex + 1 < t->offsets[prim + 1]; vertex++) {
             firsts[edges->count] = vertex;
@@ -68,6 +74,7 @@ static qn_status split_polylines(planner *p)
         }
     }
     p->rows[FACES] = face_rows;
+    p->rows[POLYLINES] = polyline_rows;
     p->rows[EDGES] = edge_rows;
     for (int32_t end = 0; end < 2; end++)
         append(p, EDGES,
@@ -226,9 +233,9 @@ static bool fits_custom(const qn_field *attrib, int32_t kind)
 static qn_status add_attrib(planner *p, const qn_field *attrib)
 {
     if (attrib->domain == QN_VERTEX && fits_custom(attrib, QN_PLY_UV)) {
-        append(p, FACES,
-               (qn_ply_column){name_of("texcoord"), QN_PLY_FLOATS, 2, attrib->values->data,
-                               .offsets = p->geo->topology->offsets});
+        add_column(p, QN_VERTEX,
+                   (qn_ply_column){name_of("texcoord"), QN_PLY_FLOATS, 2, attrib->values->data,
+                                   .offsets = p->geo->topology->offsets});
         return QN_OK;
     }
     for (int32_t kind = 0; kind <= QN_PLY_ALPHA && attrib->domain != QN_VERTEX; kind++) {
@@ -250,29 +257,20 @@ static qn_status add_attrib(planner *p, const qn_field *attrib)
 static void warn_of_losses(const planner *p, const char *name)
 {
     const qn_snapshot *geo = p->geo;
-    bool has_polylines = p->layout->blocks[FACES].count < geo->topology->prim_count;
     qn_losses lost = {0};
     for (int32_t i = 0; i < geo->groups.count; i++)
         qn_note_loss(&lost, &geo->groups.fields[i], "group");
-    for (int32_t i = 0; has_polylines && i < geo->attribs.count; i++)
-        if (geo->attribs.fields[i].domain == QN_VERTEX)
-            qn_note_loss(&lost, &geo->attribs.fields[i], "attribute of polylines");
     qn_warn_of_losses(p->ctx, name, "PLY", &lost);
-    for (int32_t prim = 0; has_polylines && prim < geo->topology->prim_count; prim++) {
-        qn_range vertices = qn_prim_vertices(geo->topology, prim);
-        if (geo->topology->open[prim] ? vertices.end - vertices.begin != 2 : prim >= p->layout->blocks[FACES].count) {
-            qn_warn(p->ctx, "%s: polylines became separate edges, after the faces", name);
-            return;
-        }
-    }
+    if (p->layout->blocks[POLYLINES].count > 0 && p->rows[POLYLINES][0] < p->layout->blocks[FACES].count)
+        qn_warn(p->ctx, "%s: polylines were moved to after the faces", name);
 }
 
 qn_status qn_ply_lay_out(qn_context *ctx, const qn_snapshot *geo, const char *name, qn_ply_layout *layout)
 {
-    static const char *const names[FIRST_TABLE] = {"vertex", "face", "edge", "detail"};
+    static const char *const names[FIRST_TABLE] = {"vertex", "face", "edge", "polyline", "detail"};
     __attribute__((cleanup(release_planner))) planner p = {.ctx = ctx, .geo = geo, .layout = layout};
     const qn_topology *t = geo->topology;
-    const int32_t counts[FIRST_TABLE] = {t->point_count, t->prim_count, 0, 1};
+    const int32_t counts[FIRST_TABLE] = {t->point_count, t->prim_count, 0, 0, 1};
     *layout = (qn_ply_layout){.block_count = FIRST_TABLE};
     QN_SCRATCH(ctx, layout->blocks, FIRST_TABLE + geo->attribs.count);
     QN_SCRATCH(ctx, layout->notes, geo->attribs.count);
@@ -283,8 +281,8 @@ qn_status qn_ply_lay_out(qn_context *ctx, const qn_snapshot *geo, const char *na
     QN_TRY(reserve_names(&p));
     if (t->open)
         QN_TRY(split_polylines(&p));
-    append(&p, FACES,
-           (qn_ply_column){name_of("vertex_indices"), QN_PLY_INTS, 1, t->vertex_points, .offsets = t->offsets});
+    add_column(&p, QN_VERTEX,
+               (qn_ply_column){name_of("vertex_indices"), QN_PLY_INTS, 1, t->vertex_points, .offsets = t->offsets});
     for (int32_t i = 0; i < geo->attribs.count; i++) {
         QN_TRY(qn_check_budget(ctx));
         QN_TRY(add_attrib(&p, &geo->attribs.fields[i]));
