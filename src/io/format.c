@@ -78,6 +78,11 @@ qn_status qn_read_memory(qn_context *ctx, const char *name, const void *data, si
     const qn_file_format *row = find_format(ctx, name, READ);
     if (!row)
         return QN_ERROR_NOT_FOUND;
+    if (qn_starts_with(data, size, "version https://git-lfs.")) {
+        qn_set_error(ctx, QN_ERROR_SYNTAX,
+                     "this is a Git LFS pointer; 'git lfs pull' fetches the file that it stands for");
+        return qn_error_in_file(ctx, name);
+    }
     return row->read(ctx, name, size ? data : "", size, geo) == QN_OK ? QN_OK : qn_error_in_file(ctx, name);
 }
 

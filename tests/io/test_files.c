@@ -92,6 +92,14 @@ static void an_unknown_format_lists_the_known_ones(void **state)
     assert_int_equal(empty_folder(), 0);
 }
 
+static void a_git_lfs_pointer_is_named(void **state)
+{
+    const char *pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    qn_snapshot *geo = NULL;
+    assert_fails(*state, qn_read_memory(*state, "a.glb", pointer, strlen(pointer), &geo), QN_ERROR_SYNTAX,
+                 "git lfs pull");
+}
+
 static void paths_that_are_no_file_say_why(void **state)
 {
     qn_context *ctx = *state;
@@ -301,6 +309,7 @@ int main(void)
         TEST(a_written_file_reads_back),
         TEST(the_read_operator_reads_its_path),
         TEST(an_unknown_format_lists_the_known_ones),
+        TEST(a_git_lfs_pointer_is_named),
         TEST(paths_that_are_no_file_say_why),
         TEST(a_cancelled_write_leaves_nothing),
         TEST(an_empty_file_can_be_read),
