@@ -10,7 +10,8 @@ qn_quoted_word qn_quote_word(qn_word word)
 
 qn_status qn_find_words(qn_context *ctx, const char *data, size_t size, qn_word *text)
 {
-    if (qn_starts_with(data, size, "\xff\xfe") || qn_starts_with(data, size, "\xfe\xff"))
+    bool ascii_in_pairs = size >= 4 && !data[0] != !data[1] && !data[0] == !data[2] && !data[1] == !data[3];
+    if (qn_starts_with(data, size, "\xff\xfe") || qn_starts_with(data, size, "\xfe\xff") || ascii_in_pairs)
         return qn_fail(ctx, QN_ERROR_SYNTAX, "the text is in UTF-16; save it as UTF-8");
     *text = (qn_word){data + (qn_starts_with(data, size, "\xef\xbb\xbf") ? 3 : 0), data + size};
     return QN_OK;

@@ -47,6 +47,17 @@ static void points_without_a_colour_are_white(void **state)
     assert_false(has_attrib(read_obj(*state, "v 1 2 3 0.5\n"), QN_POINT, "Cd"));
 }
 
+static void colours_may_run_to_255(void **state)
+{
+    const qn_snapshot *geo = read_obj(*state, "v 0 0 0 255 51 0 255\nv 1 0 0 0 0 255 51\n");
+    assert_items(values_of(geo, QN_POINT, "Cd", QN_FLOAT3), float, 1, 0.2F, 0, 0, 0, 1);
+    assert_items(values_of(geo, QN_POINT, "Alpha", QN_FLOAT), float, 1, 0.2F);
+    assert_items(values_of(read_obj(*state, "v 0 0 0 1 0 1\n"), QN_POINT, "Cd", QN_FLOAT3), float, 1, 0, 1);
+    assert_items(values_of(read_obj(*state, "v 0 0 0 4 0.5 0\n"), QN_POINT, "Cd", QN_FLOAT3), float, 4, 0.5F, 0);
+    geo = read_obj(*state, "# Made with Quoin\nv 0 0 0 4 0 0\n");
+    assert_items(values_of(geo, QN_POINT, "Cd", QN_FLOAT3), float, 4, 0, 0);
+}
+
 static void corners_without_a_normal_get_a_computed_one(void **state)
 {
     const qn_snapshot *geo =
@@ -276,6 +287,7 @@ int main(void)
         TEST(every_face_and_line_is_kept_in_order),
         TEST(indices_count_back_from_their_line_or_reach_forward),
         TEST(points_without_a_colour_are_white),
+        TEST(colours_may_run_to_255),
         TEST(corners_without_a_normal_get_a_computed_one),
         TEST(unused_lists_make_no_attribute_except_in_a_point_cloud),
         TEST(indices_into_a_list_that_is_absent_are_ignored),

@@ -4,18 +4,9 @@
 #include "base/text.h"
 #include "io/format.h"
 #include "io/obj/reader.h"
+#include "io/words.h"
 
 enum { PIECE_SIZE = 128 << 10 };
-
-static qn_status find_text(qn_obj_reader *reader, const char *data, size_t size)
-{
-    bool ascii_in_pairs = size >= 4 && !data[0] != !data[1] && !data[0] == !data[2] && !data[1] == !data[3];
-    if (qn_starts_with(data, size, "\xff\xfe") || qn_starts_with(data, size, "\xfe\xff") || ascii_in_pairs)
-        return qn_fail(reader->ctx, QN_ERROR_SYNTAX, "the text is in UTF-16; save it as UTF-8");
-    reader->text = data + (qn_starts_with(data, size, "\xef\xbb\xbf") ? 3 : 0);
-    reader->end = data + size;
-    return QN_OK;
-}
 
 static qn_status cut_pieces(qn_obj_reader *reader)
 {
@@ -40,6 +31,7 @@ static qn_status sum_counts(qn_obj_reader *reader)
         total->prims += own.prims;
         total->polylines += own.polylines;
         total->labels += own.labels;
+        total->colored += own.colored;
         total->painted += own.painted;
         total->widest_point = QN_MAX(total->widest_point, own.widest_point);
     }
@@ -65,6 +57,30 @@ static qn_status add_point_colors(qn_obj_reader *reader)
         reader->alphas = attrib->values->data;
     }
     return QN_OK;
+}
+
+static void scale_if_bytes(float *values, int64_t count)
+{
+    bool any_over_one = false;
+    for (int64_t i = 0; i < count; i++) {
+        if (values[i] < 0 || values[i] > UINT8_MAX || values[i] != (float)(int32_t)values[i])
+            return;
+        any_over_one |= values[i] > 1;
+    }
+    for (int64_t i = 0; any_over_one && i < count; i++)
+        values[i] /= UINT8_MAX;
+}
+
+/* Some programs write colours from 0 to 255. In a file of ours, such numbers are colours brighter than white. */
+static void scale_colors(const qn_obj_reader *reader)
+{
+    int64_t points = reader->total.lists[QN_OBJ_V];
+    if (reader->total.colored < points ||
+        qn_starts_with(reader->text, (size_t)(reader->end - reader->text), QN_OBJ_BANNER))
+        return;
+    scale_if_bytes((float *)reader->colors, 3 * points);
+    if (reader->alphas)
+        scale_if_bytes(reader->alphas, points);
 }
 
 static qn_status make_room(qn_obj_reader *reader)
@@ -170,8 +186,9 @@ static qn_status add_smoothed_normals(qn_context *ctx, qn_snapshot *geo)
 
 qn_status qn_read_obj(qn_context *ctx, const char *name, const char *data, size_t size, qn_snapshot **geo)
 {
-    qn_obj_reader reader = {.ctx = ctx, .name = name};
-    QN_TRY(find_text(&reader, data, size));
+    qn_word text;
+    QN_TRY(qn_find_words(ctx, data, size, &text));
+    qn_obj_reader reader = {.ctx = ctx, .name = name, .text = text.begin, .end = text.end};
     QN_TRY(cut_pieces(&reader));
     QN_TRY(qn_parallel_for(ctx, reader.piece_count, 1, QN_PICK(ctx->def.simd, qn_obj_survey), &reader));
     QN_TRY(sum_counts(&reader));
@@ -183,6 +200,7 @@ qn_status qn_read_obj(qn_context *ctx, const char *name, const char *data, size_
     QN_TRY(qn_parallel_for(ctx, reader.piece_count, 1, QN_PICK(ctx->def.simd, qn_obj_parse), &reader));
     QN_TRY(qn_obj_report(&reader));
 
+    scale_colors(&reader);
     QN_TRY(add_list_attrib(&reader, QN_OBJ_VT, "uv", QN_FLOAT2));
     QN_TRY(add_list_attrib(&reader, QN_OBJ_VN, "N", QN_FLOAT3));
     QN_TRY(qn_obj_apply_labels(&reader));

@@ -10,6 +10,7 @@
 typedef struct qn_obj_counts {
     int64_t lists[QN_OBJ_LISTS];
     int64_t vertices, prims, polylines, labels;
+    int64_t colored;      /* points with a colour on their line */
     int64_t painted;      /* colours in polypaint comments */
     int64_t widest_point; /* the most numbers in a `v` */
 } qn_obj_counts;

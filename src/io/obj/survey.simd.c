@@ -79,6 +79,7 @@ void QN_KERNEL(qn_obj_survey)(void *reader, qn_chunk chunk)
         at = count_words(statement.rest, end, &words);
         if (keyword == QN_OBJ_V) {
             counts.lists[QN_OBJ_V]++;
+            counts.colored += words >= QN_OBJ_XYZRGB;
             counts.widest_point = QN_MAX(counts.widest_point, words);
         } else if (keyword >= QN_OBJ_FACE) {
             counts.prims++;

@@ -5,6 +5,8 @@
 #include "base/maths.h"
 #include "base/text.h"
 
+#define QN_OBJ_BANNER "# Made with Quoin" /* starts what we write */
+
 typedef enum qn_obj_keyword {
     /* The three lists that a corner indexes, in its order. */
     QN_OBJ_V,

@@ -110,7 +110,7 @@ static void settle_colors(qn_context *ctx, const char *name, const qn_obj_librar
 
 static qn_status write_head(qn_context *ctx, const qn_sink *sink, const char *library)
 {
-    const char *parts[] = {"# Made with Quoin\n", "mtllib ", library, "\n"};
+    const char *parts[] = {QN_OBJ_BANNER "\n", "mtllib ", library, "\n"};
     for (int32_t i = 0; i < (library ? QN_COUNT_OF(parts) : 1); i++)
         QN_TRY(qn_sink_write(ctx, sink, parts[i], strlen(parts[i])));
     return QN_OK;

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#define BANNER "# Made with Quoin, checksum "
+#define BANNER QN_OBJ_BANNER ", checksum "
 enum { HEAD_SIZE = sizeof BANNER + 16, ENTRY_SIZE = 32 + 4 * QN_NUMBER_ROOM, PRIMS_PER_CHECK = 1 << 16 };
 
 typedef struct material {
