@@ -81,7 +81,7 @@ fuzz:
 	cmake --build build/fuzz --target fuzz_tessellate fuzz_wrangle fuzz_read fuzz_ops
 	mkdir -p build/fuzz/corpus build/fuzz/steps
 	cd build/fuzz && ./fuzz_tessellate corpus -max_len=512 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
-	cd build/fuzz && ./fuzz_ops steps -max_len=256 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
+	cd build/fuzz && ./fuzz_ops steps -max_len=256 -len_control=0 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 	python3 tests/lang/fuzz_seeds.py build/fuzz
 	cd build/fuzz && ./fuzz_wrangle snippets -dict=wrangle.dict -max_len=2048 -timeout=30 -max_total_time=$(FUZZ_SECONDS)
 	for format in $(FUZZ_FORMATS); do scripts/fuzz_format $$format $(FUZZ_SECONDS) || exit; done
