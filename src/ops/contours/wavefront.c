@@ -5,6 +5,8 @@
 
 #define PARALLEL 1e-12 /* the slowest approach that counts */
 
+enum { FEW = 64 }; /* pieces, which are quick to try against each other */
+
 static double distance_ahead(const qn_front *f, qn_xy place, double time)
 {
     return qn_xy_cross(f->direction, place) - f->offset - time;
@@ -308,6 +310,14 @@ static void start(qn_wavefront *w)
     }
 }
 
+static int32_t count_collapses(const qn_wavefront *w, double until)
+{
+    int32_t count = 0;
+    for (const qn_front *f = w->fronts; f < w->fronts + w->slot_count; f++)
+        count += f->alive && f->collapses < until;
+    return count;
+}
+
 /* Goes to the horizon, and sets a new one as far ahead as the pieces are long. */
 static qn_status look_further(qn_context *ctx, qn_wavefront *w)
 {
@@ -321,7 +331,11 @@ static qn_status look_further(qn_context *ctx, qn_wavefront *w)
         length += fabs(length_now(w, f));
         count++;
     }
-    w->horizon += QN_MAX(QN_MAX(w->now / 8, w->slack), length / QN_MAX(count, 1));
+    double step = QN_MAX(QN_MAX(w->now / 8, w->slack), length / QN_MAX(count, 1));
+    /* Past the place where a round outline closes, all its boxes would have crossed each other. */
+    while (count > FEW && step > w->slack && count_collapses(w, w->now + step) > FEW + count / 8)
+        step /= 2;
+    w->horizon += step;
     qn_file_all_fronts(w);
     for (qn_front *f = w->fronts; f < w->fronts + w->slot_count; f++) {
         if (f->alive && f->reflex) {
