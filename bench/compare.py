@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
 QUOIN = HERE.parent / "build" / "quoin-bench"
+WITHOUT_PEER = {"wrangle_compile"}
 
 
 class Row(NamedTuple):
@@ -52,6 +53,8 @@ def compare(case: str) -> str:
         return compare_binding(case)
     rows = timed(QUOIN, "--threads", "1", case) + timed(QUOIN, "--threads", "2", case)
     ours = [row for row in rows if row.who == "quoin"]
+    if case in WITHOUT_PEER:
+        return f"| {case} | | | {fastest(ours, 2).ms:.3g} | | |"
     theirs = [row for row in rows if row.who != "quoin"] or timed(HERE / "peers" / "run", case)
     theirs = [row for row in theirs if row.case == case]
     peer, quoin = fastest(theirs, 2), fastest(ours, 2)
