@@ -7,6 +7,7 @@ export interface Allocator {
   free(pointer: Pointer): void;
 }
 
+const PAGE_SIZE = 1 << 16;
 const SCRATCH_SIZE = 1 << 16;
 /** Up to this many bytes, a loop is quicker than a call of the engine's own. */
 const FEW = 128;
@@ -36,10 +37,21 @@ export class Heap {
     this.#allocator = allocator;
     this.#top = allocator.malloc(SCRATCH_SIZE);
     this.#scratchEnd = this.#top + SCRATCH_SIZE;
-    this.followMemory();
+    this.#followMemory();
   }
 
-  followMemory(): void {
+  /** After the module has grown. It asks for no more than it needs, and each time the engine may collect garbage. */
+  growAhead(): void {
+    const { memory } = this.#allocator;
+    try {
+      memory.grow(Math.floor(memory.buffer.byteLength / PAGE_SIZE / 4));
+    } catch {
+      // Near the limit, the module's own small steps may still succeed.
+    }
+    this.#followMemory();
+  }
+
+  #followMemory(): void {
     const { buffer } = this.#allocator.memory;
     this.bytes = new Uint8Array(buffer);
     this.view = new DataView(buffer);

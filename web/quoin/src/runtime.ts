@@ -102,7 +102,7 @@ export class Runtime {
         host_stamp: (_: Pointer, path: Pointer) => this.#stamp(path),
         host_write: (_: Pointer, data: Pointer, size: number) =>
           this.#reasonOf(() => this.written.push(this.heap.bytes.slice(data, data + size))),
-        emscripten_notify_memory_growth: () => (this.heap as Heap | undefined)?.followMemory(),
+        emscripten_notify_memory_growth: () => (this.heap as Heap | undefined)?.growAhead(),
         getTempRet0: () => upperHalf,
         setTempRet0: (value: number) => (upperHalf = value),
       },
