@@ -22,6 +22,6 @@ qn_status qn_parallel_calls(qn_context *ctx, int32_t count, qn_call *call, void 
     if (count == 0)
         return QN_OK;
     QN_OWNED qn_crew *crew = NULL;
-    QN_TRY(qn_crew_open(ctx, qn_worker_count(ctx, count, 1), false, &crew));
+    QN_TRY(qn_crew_open(ctx, qn_worker_count(ctx, count, 1), true, &crew));
     return qn_crew_finish(crew, qn_parallel_for(ctx, count, 1, make_call, &(batch){crew, call, job}));
 }

@@ -3,7 +3,7 @@
 
 #include "base/parallel.h"
 
-/* `ctx` is the worker's own, and its scratch is freed after each call. */
+/* `ctx` is the worker's own, and its scratch is freed after each call. Its loops may use threads that are idle. */
 typedef qn_status qn_call(qn_context *ctx, void *job, int32_t index);
 
 /* Makes the calls from 0 up to `count`. If any fails, the error is that of the first. */

@@ -3,11 +3,11 @@
  * leaves no trace in them. */
 #include "ops/clip/shards.h"
 
+#include "base/calls.h"
 #include "base/random.h"
 #include "base/sort.h"
 #include "geo/merge.h"
 #include "ops/clip/section.h"
-#include "ops/clip/tasks.h"
 
 enum { WORTH_TRIMMING = 32, SAMPLES = 64, AXES = 6, MOST_PLANES = AXES + 18 };
 enum { SETS_PER_THREAD = 8, MOST_LEVELS = 32 };
@@ -206,11 +206,11 @@ qn_status qn_cut_shards(qn_context *ctx, const qn_snapshot *solid, const qn_shar
     parts[0] = qn_retain(solid);
     int32_t sets = 1;
     for (; sets < SETS_PER_THREAD * (ctx->def.threads - 1); sets *= 2, job.depth++) {
-        QN_TRY(qn_run_tasks(ctx, sets, narrow_one_level, &job));
+        QN_TRY(qn_parallel_calls(ctx, sets, narrow_one_level, &job));
         QN_TRY(qn_alloc_parts(ctx, 2 * sets, &job.parts));
         for (int32_t i = 0; i < 2 * sets; i++)
             job.parts[i] = qn_retain(parts[i / 2]);
         QN_REPLACE(parts, job.parts);
     }
-    return qn_run_tasks(ctx, sets, narrow_to_cells, &job);
+    return qn_parallel_calls(ctx, sets, narrow_to_cells, &job);
 }

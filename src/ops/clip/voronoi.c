@@ -3,8 +3,8 @@
  * convex polyhedra", 1994. */
 #include "ops/clip/voronoi.h"
 
+#include "base/calls.h"
 #include "ops/clip/seeds.h"
-#include "ops/clip/tasks.h"
 
 #include <float.h>
 
@@ -228,7 +228,7 @@ qn_status qn_find_voronoi_cells(qn_context *ctx, const qn_snapshot *seeds, const
     made->count = count;
     cells_job job = {.voronoi = made, .box = loosened(*box)};
     QN_TRY(qn_index_seeds(ctx, seeds, &job.seeds));
-    QN_TRY(qn_run_tasks(ctx, count, find_cell, &job));
+    QN_TRY(qn_parallel_calls(ctx, count, find_cell, &job));
     *voronoi = QN_TAKE(made);
     return QN_OK;
 }
