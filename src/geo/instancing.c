@@ -145,10 +145,14 @@ qn_status qn_move_instanced(qn_context *ctx, const qn_snapshot *from, const qn_m
     return QN_OK;
 }
 
-static qn_status check_reach(qn_context *ctx, const qn_instances *set)
+/* Raises *reach to that of the set. */
+static qn_status check_reach(qn_context *ctx, const qn_instances *set, float *reach)
 {
-    if (qn_instances_reach(ctx, set) < FLT_MAX)
+    double own = qn_instances_reach(ctx, set);
+    if (own < FLT_MAX) {
+        *reach = fmaxf(*reach, (float)own);
         return QN_OK;
+    }
     QN_TRY(qn_require_finite(ctx, set->source));
     QN_TRY(qn_require_finite(ctx, set->copies));
     return qn_fail(ctx, QN_ERROR_GEOMETRY, "the copies would reach too far for their positions to be finite");
@@ -163,7 +167,7 @@ static qn_status add_nested(qn_context *ctx, const qn_instances *outer, qn_snaps
         QN_OWNED qn_snapshot *copies = NULL;
         QN_TRY(movable_copies(ctx, inner->copies, &places));
         QN_TRY(qn_expand_instances(ctx, &(qn_instances){places, outer->copies}, &copies));
-        QN_TRY(check_reach(ctx, &(qn_instances){inner->source, copies}));
+        QN_TRY(check_reach(ctx, &(qn_instances){inner->source, copies}, &geo->reach));
         QN_TRY(qn_put_instances(ctx, geo, &(qn_instances){inner->source, copies}));
     }
     return QN_OK;
@@ -172,11 +176,12 @@ static qn_status add_nested(qn_context *ctx, const qn_instances *outer, qn_snaps
 qn_status qn_make_copies(qn_context *ctx, const qn_instances *sets, int32_t count, bool as_instances, qn_snapshot **geo)
 {
     QN_OWNED qn_snapshot *made = NULL;
+    float reach = 0;
     QN_TRY(qn_snapshot_alloc(ctx, 0, 0, 0, &made));
     for (int32_t i = 0; i < count; i++) {
         QN_OWNED qn_snapshot *own = NULL;
         QN_TRY(qn_without_instances(ctx, sets[i].source, &own));
-        QN_TRY(check_reach(ctx, &sets[i]));
+        QN_TRY(check_reach(ctx, &sets[i], &reach));
         QN_TRY(qn_put_instances(ctx, made, &(qn_instances){own, sets[i].copies}));
     }
     if (!as_instances) {
@@ -185,6 +190,7 @@ qn_status qn_make_copies(qn_context *ctx, const qn_instances *sets, int32_t coun
         QN_TRY(qn_snapshot_expanded(ctx, holder, &real));
         QN_TRY(qn_snapshot_copy(ctx, real, &made));
     }
+    made->reach = reach;
     for (int32_t i = 0; i < count; i++)
         QN_TRY(add_nested(ctx, &sets[i], made));
     *geo = QN_TAKE(made);

@@ -14,7 +14,7 @@ struct qn_snapshot {
     qn_table resources;
     qn_instances *instances;
     int32_t instance_count;
-    float reach; /* a guess at its largest coordinate, for ops/overflow.h; 0 unless an operator made it */
+    float reach; /* a guess at its largest coordinate, for ops/overflow.h; 0 if none was made */
 
     /* Each is set once, by the first thread to need it. */
     _Atomic(void *) derived[QN_DERIVED_KIND_COUNT];

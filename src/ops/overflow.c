@@ -50,8 +50,10 @@ qn_status qn_check_overflow(const qn_cook *cook, const qn_overflow_watch *watch,
     const qn_snapshot *output = cook->output;
     bool is_still =
         cook->input_count > 0 && qn_position_column(output)->version == watch->version && output->instance_count == 0;
+    /* Copies are measured as they are made. An input that was changed in place still has its old guess. */
+    double known = cook->input_count > 0 && output == cook->inputs[0] ? 0 : output->reach;
     double guess = is_still || isinf(watch->reach) ? watch->reach
-                   : is_safe(watch)                ? watch->reach * watch->growth
+                   : is_safe(watch)                ? fmax(watch->reach * watch->growth, known)
                                                    : qn_snapshot_reach(cook->ctx, output);
     *reach = (float)fmin(guess, FLT_MAX);
     if (guess <= FLT_MAX || isinf(watch->reach))

@@ -89,6 +89,8 @@ static void an_overflow_names_its_operator(void **state)
         {"box() | copy(instance: true) | transform(scale: 1e20) | transform(scale: 1e20)", "transform: the result"},
         {"box(size: 3e38) | peak(distance: 3e38, direction: {1, 0, 0})", "peak: the result"},
         {"box(size: 3e38, center: 3e38)", "box: the result"},
+        {"box() | copy(count: 110, scale: 2) | transform(scale: 1e8)", "transform: the result"},
+        {"box() | copy(group: \"0\", count: 110, scale: 2) | transform(scale: 1e8)", "transform: the result"},
     };
     for (int32_t i = 0; i < COUNT_OF(cases); i++)
         assert_cook_fails(*state, cases[i][0], QN_ERROR_GEOMETRY, cases[i][1]);

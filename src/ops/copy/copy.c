@@ -110,7 +110,9 @@ static qn_status cook_copy(qn_cook *cook)
     QN_OWNED qn_snapshot *copies = NULL;
     QN_TRY(qn_subset(ctx, input, &(qn_kept){.points = points, .prims = prims}, &part));
     QN_TRY(repeat(cook, part, 1, &copies));
-    return qn_merge_instanced(ctx, (const qn_snapshot *[]){input, copies}, 2, &cook->output);
+    QN_TRY(qn_merge_instanced(ctx, (const qn_snapshot *[]){input, copies}, 2, &cook->output));
+    cook->output->reach = copies->reach;
+    return QN_OK;
 }
 
 const qn_op qn_op_copy = {
