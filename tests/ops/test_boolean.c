@@ -83,6 +83,19 @@ static void bent_faces_keep_the_shape_that_they_are_drawn_with(void **state)
                 1e-6);
 }
 
+static void a_bent_face_keeps_its_shape_when_its_edge_gains_a_point(void **state)
+{
+    /* One corner bends the top of `a`, and the post only leans on its side. */
+#define RAISED                                                    \
+    "a = box()" THEN("point", "if (min(@P) > 0) @P.y += 1;") "\n" \
+                                                             "post = box(size: {0.2, 4, 1}, center: {0.2, 0, 1})\n"
+    double alone = volume_of(cook(*state, RAISED "a | triangulate()"));
+    const qn_snapshot *geo = cook(*state, RAISED "boolean(a, post) | triangulate()");
+    assert_true(is_closed(geo));
+    assert_near(volume_of(geo), alone + 0.8, 1e-6);
+    assert_near(volume_of(cook(*state, RAISED "boolean(post, a) | triangulate()")), alone + 0.8, 1e-6);
+}
+
 static void values_are_interpolated_and_stay_on_their_side(void **state)
 {
     const qn_snapshot *geo = cook(
@@ -334,6 +347,7 @@ int main(void)
         TEST(coinciding_faces_leave_nothing_spare),
         TEST(a_bent_solid_united_with_itself_is_itself),
         TEST(bent_faces_keep_the_shape_that_they_are_drawn_with),
+        TEST(a_bent_face_keeps_its_shape_when_its_edge_gains_a_point),
         TEST(values_are_interpolated_and_stay_on_their_side),
         TEST(a_cut_edge_stays_in_its_group),
         TEST(cavities_go_with_their_shell_when_others_overlap_it),

@@ -62,7 +62,8 @@ typedef struct qn_touched_face {
     int32_t side, prim;
     qn_range segments; /* in qn_boolean.segments_by_face */
     qn_patch *patches;
-    bool overlaps_itself; /* what is left goes twice or backwards round some place */
+    bool is_bent_and_whole; /* its one patch is good only if that gains no corner */
+    bool overlaps_itself;   /* what is left goes twice or backwards round some place */
 } qn_touched_face;
 
 typedef struct qn_boolean {
@@ -115,6 +116,9 @@ int32_t qn_junction_on(const qn_simplex on[2], qn_map *known, qn_junction *junct
 /* Runs a task for each touched face, on all threads. `arena` is for what must outlive it. */
 typedef qn_status qn_face_task(qn_context *ctx, const void *job, qn_touched_face *face, qn_arena *arena);
 qn_status qn_for_touched_faces(qn_context *ctx, qn_boolean *b, qn_face_task *task, const void *job);
+
+/* Gives a face a patch for each triangle. One that is bent needs this, because any other cut of it is another shape. */
+qn_status qn_outline_triangles(qn_context *ctx, const qn_boolean *b, qn_touched_face *face, qn_arena *arena);
 
 /* Drops edges of no length and pairs that run opposite ways, and sorts the rest. */
 qn_status qn_cancel_edges(qn_context *ctx, qn_patch *patch);

@@ -147,8 +147,8 @@ static bool is_flat(const qn_operand *solid, int32_t prim, qn_dvec3 normal)
     return height <= allowed * qn_dvec3_length(normal);
 }
 
-/* Whether the outline is the face's own, once round: then nothing has cut it. */
-static bool is_whole(const qn_boolean *b, const qn_touched_face *face)
+/* Whether the outline has all the face's corners, and other nodes only on its edges. */
+static bool may_be_whole(const qn_boolean *b, const qn_touched_face *face)
 {
     const qn_topology *t = b->solids[face->side].topology;
     const qn_patch *patch = face->patches;
@@ -166,8 +166,7 @@ static bool is_whole(const qn_boolean *b, const qn_touched_face *face)
     return true;
 }
 
-/* A face that is bent comes apart into its triangles, because any other cut of it would be another shape. */
-static qn_status outline_triangles(qn_context *ctx, const qn_boolean *b, qn_touched_face *face, qn_arena *arena)
+qn_status qn_outline_triangles(qn_context *ctx, const qn_boolean *b, qn_touched_face *face, qn_arena *arena)
 {
     const qn_operand *solid = &b->solids[face->side];
     int32_t first = qn_lower_bound(solid->prims, solid->tree.hierarchy->item_count, face->prim);
@@ -191,9 +190,10 @@ static qn_status outline_face(qn_context *ctx, const void *job, qn_touched_face 
     const qn_operand *solid = &b->solids[face->side];
     const plan whole = {-1, face->segments, qn_area_vector(solid->topology, solid->positions, face->prim)};
     QN_TRY(add_patch(ctx, b, face, &whole, arena));
-    if (!face->patches || face->patches->count == 0 || is_flat(solid, face->prim, whole.normal) || is_whole(b, face))
+    if (!face->patches || face->patches->count == 0 || is_flat(solid, face->prim, whole.normal))
         return QN_OK;
-    return outline_triangles(ctx, b, face, arena);
+    face->is_bent_and_whole = may_be_whole(b, face);
+    return face->is_bent_and_whole ? QN_OK : qn_outline_triangles(ctx, b, face, arena);
 }
 
 qn_status qn_outline_patches(qn_context *ctx, qn_boolean *b)

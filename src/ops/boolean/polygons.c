@@ -55,6 +55,28 @@ static void count_passes(const finishing *job)
     }
 }
 
+static qn_status find_spare_nodes(qn_context *ctx, qn_boolean *b, const finishing *job)
+{
+    count_passes(job);
+    return qn_for_touched_faces(ctx, b, find_needed_nodes, job);
+}
+
+/* With a new corner on an edge, a bent face would be drawn with other triangles. */
+static bool must_come_apart(const finishing *job, const qn_touched_face *face)
+{
+    const qn_patch *patch = face->patches;
+    for (int32_t i = 0; face->is_bent_and_whole && i < patch->count; i++)
+        if (patch->footings[i].vertices[1] >= 0 && job->passes[patch->edges[i].a] != PASSED_TWICE)
+            return true;
+    return false;
+}
+
+static qn_status take_apart(qn_context *ctx, const void *user, qn_touched_face *face, qn_arena *arena)
+{
+    const finishing *job = user;
+    return must_come_apart(job, face) ? qn_outline_triangles(ctx, job->b, face, arena) : QN_OK;
+}
+
 static qn_status skip_spare_nodes(qn_context *ctx, const uint8_t *passes, qn_patch *patch)
 {
     bool any = false;
@@ -156,7 +178,13 @@ qn_status qn_finish_patches(qn_context *ctx, qn_boolean *b)
     QN_SCRATCH_SCOPE(ctx);
     finishing job = {.b = b};
     QN_SCRATCH(ctx, job.passes, qn_node_count(b));
-    count_passes(&job);
-    QN_TRY(qn_for_touched_faces(ctx, b, find_needed_nodes, &job));
+    QN_TRY(find_spare_nodes(ctx, b, &job));
+    bool any = false;
+    for (int32_t i = 0; i < b->face_count && !any; i++)
+        any = must_come_apart(&job, &b->faces[i]);
+    if (any) {
+        QN_TRY(qn_for_touched_faces(ctx, b, take_apart, &job));
+        QN_TRY(find_spare_nodes(ctx, b, &job));
+    }
     return qn_for_touched_faces(ctx, b, finish_face, &job);
 }
