@@ -86,9 +86,8 @@ static void bent_faces_keep_the_shape_that_they_are_drawn_with(void **state)
 static void a_bent_face_keeps_its_shape_when_its_edge_gains_a_point(void **state)
 {
     /* One corner bends the top of `a`, and the post only leans on its side. */
-#define RAISED                                                    \
-    "a = box()" THEN("point", "if (min(@P) > 0) @P.y += 1;") "\n" \
-                                                             "post = box(size: {0.2, 4, 1}, center: {0.2, 0, 1})\n"
+#define POST "post = box(size: {0.2, 4, 1}, center: {0.2, 0, 1})\n"
+#define RAISED POST "a = box()" THEN("point", "if (min(@P) > 0) @P.y += 1;") "\n"
     double alone = volume_of(cook(*state, RAISED "a | triangulate()"));
     const qn_snapshot *geo = cook(*state, RAISED "boolean(a, post) | triangulate()");
     assert_true(is_closed(geo));
@@ -235,6 +234,16 @@ static void a_shell_that_goes_twice_round_its_middle_counts_once(void **state)
     assert_measures(geo, 1000 - 13, 600 + 26 + 16);
 }
 
+static void bent_faces_are_untangled_as_their_triangles_are(void **state)
+{
+    /* Each face as a whole still looks away from the middle. */
+#define BUCKLED "a = tube(columns: 12) | noise(amplitude: 0.89, frequency: 3.3, vector: true, seed: 234)\n"
+    const qn_snapshot *wanted = cook(*state, BUCKLED "boolean(box(size: 9), a | triangulate(), op: \"intersect\")");
+    assert_true(volume_of(wanted) > volume_of(cook(*state, BUCKLED "a | triangulate()")) + 1e-3);
+    assert_measures(cook(*state, BUCKLED "boolean(box(size: 9), a, op: \"intersect\") | triangulate()"),
+                    volume_of(wanted), area_of(wanted));
+}
+
 static void a_cavity_may_break_out_within_the_bounds_of_its_shell(void **state)
 {
 #define ELL "ell = boolean(box(size: 4), box(size: 4, center: 2)" SUBTRACT "| merge(box() | reverse())\n"
@@ -360,6 +369,7 @@ int main(void)
         TEST(cavities_may_overlap_or_break_out),
         TEST(a_shell_that_passes_through_itself_counts_once),
         TEST(a_shell_that_goes_twice_round_its_middle_counts_once),
+        TEST(bent_faces_are_untangled_as_their_triangles_are),
         TEST(a_cavity_may_break_out_within_the_bounds_of_its_shell),
         TEST(an_untangled_shell_keeps_its_values),
         TEST(a_small_cutter_takes_the_same_from_a_fine_mesh_with_or_without_values),

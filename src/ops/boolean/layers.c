@@ -2,7 +2,6 @@
 
 #include "base/simd.h"
 #include "base/sort.h"
-#include "geo/measure.h"
 #include "geo/promote.h"
 #include "ops/boolean/operand.h"
 #include "ops/boolean/shells.h"
@@ -25,7 +24,7 @@ typedef struct survey {
     int32_t count;
     uint64_t *clashes; /* a block, of pairs of shells */
     int32_t clash_count;
-    atomic_bool any_looks_in; /* some face does not look away from the middle of its shell */
+    atomic_bool any_looks_in; /* some triangle does not look away from the middle of its shell */
 } survey;
 
 typedef struct measure_job {
@@ -35,21 +34,27 @@ typedef struct measure_job {
     } * shares; /* per primitive */
 } measure_job;
 
+/* By their triangles, since those of a bent face may look in where the face as a whole does not. */
 static void measure_faces(void *user, qn_chunk chunk)
 {
     const measure_job job = *(const measure_job *)user;
-    const qn_operand *solid = &job.s->solid;
-    const qn_topology *t = solid->topology;
+    const qn_operand solid = job.s->solid;
+    int32_t triangle = qn_lower_bound(solid.prims, solid.tree.hierarchy->item_count, chunk.begin);
     bool any_looks_in = false;
     for (int32_t prim = chunk.begin; prim < chunk.end; prim++) {
         int32_t own = job.s->of_prim[prim];
         if (own < 0)
             continue;
-        int32_t first = t->vertex_points[t->offsets[prim]];
-        qn_dvec3 area = qn_area_vector(t, solid->positions, prim), at = qn_dvec3_of(solid->positions[first]);
-        job.shares[prim] = (struct share){qn_dvec3_dot(area, qn_dvec3_sub(at, qn_dvec3_of(job.s->shells[own].sample))),
-                                          fabs(area.x * at.x) + fabs(area.y * at.y) + fabs(area.z * at.z)};
-        any_looks_in |= qn_dvec3_dot(area, qn_dvec3_sub(at, qn_box_middle(&job.s->boxes[own]))) <= 0;
+        const qn_dvec3 sample = qn_dvec3_of(job.s->shells[own].sample), middle = qn_box_middle(&job.s->boxes[own]);
+        struct share sum = {0};
+        for (int32_t end = triangle + qn_prim_triangle_count(solid.topology, prim); triangle < end; triangle++) {
+            const qn_triangle t = qn_triangle_of(&solid, triangle);
+            const qn_dvec3 area = qn_triangle_normal(&t), at = qn_dvec3_of(t.at[0]);
+            sum.volume += qn_dvec3_dot(area, qn_dvec3_sub(at, sample));
+            sum.rounding += fabs(area.x * at.x) + fabs(area.y * at.y) + fabs(area.z * at.z);
+            any_looks_in |= qn_dvec3_dot(area, qn_dvec3_sub(at, middle)) <= 0;
+        }
+        job.shares[prim] = sum;
     }
     if (any_looks_in)
         job.s->any_looks_in = true;
@@ -209,7 +214,7 @@ static qn_status find_nested(qn_context *ctx, survey *s)
     return QN_OK;
 }
 
-/* Faces that all look away from the middle may still go round it twice. */
+/* Triangles that all look away from the middle may still go round it twice. */
 static qn_status find_stars(qn_context *ctx, const survey *s, bool *are_stars)
 {
     QN_SCRATCH_SCOPE(ctx);
