@@ -236,12 +236,21 @@ static void a_shell_that_goes_twice_round_its_middle_counts_once(void **state)
 
 static void bent_faces_are_untangled_as_their_triangles_are(void **state)
 {
-    /* Each face as a whole still looks away from the middle. */
-#define BUCKLED "a = tube(columns: 12) | noise(amplitude: 0.89, frequency: 3.3, vector: true, seed: 234)\n"
-    const qn_snapshot *wanted = cook(*state, BUCKLED "boolean(box(size: 9), a | triangulate(), op: \"intersect\")");
-    assert_true(volume_of(wanted) > volume_of(cook(*state, BUCKLED "a | triangulate()")) + 1e-3);
-    assert_measures(cook(*state, BUCKLED "boolean(box(size: 9), a, op: \"intersect\") | triangulate()"),
-                    volume_of(wanted), area_of(wanted));
+#define BUCKLED(noise) "a = tube(columns: 12) | noise(frequency: 3.3, vector: true, " noise ")\n"
+#define UNTANGLED(a) "boolean(box(size: 9), " a ", op: \"intersect\") | triangulate()"
+#define CASE(a)                                                                   \
+    {                                                                             \
+        a "a | triangulate()", a UNTANGLED("a | triangulate()"), a UNTANGLED("a") \
+    }
+    static const char *const cases[][3] = {
+        CASE(BUCKLED("amplitude: 0.89, seed: 234")), /* each face as a whole still looks away from the middle */
+        CASE(BUCKLED("amplitude: 0.97, seed: 726")), /* a cap crosses only itself */
+    };
+    for (int32_t i = 0; i < 2; i++) {
+        const qn_snapshot *tangled = cook(*state, cases[i][0]), *wanted = cook(*state, cases[i][1]);
+        assert_true(area_of(wanted) < area_of(tangled) - 1e-3);
+        assert_measures(cook(*state, cases[i][2]), volume_of(wanted), area_of(wanted));
+    }
 }
 
 static void a_cavity_may_break_out_within_the_bounds_of_its_shell(void **state)

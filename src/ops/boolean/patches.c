@@ -192,7 +192,8 @@ static qn_status outline_face(qn_context *ctx, const void *job, qn_touched_face 
     QN_TRY(add_patch(ctx, b, face, &whole, arena));
     if (!face->patches || face->patches->count == 0 || is_flat(solid, face->prim, whole.normal))
         return QN_OK;
-    face->is_bent_and_whole = may_be_whole(b, face);
+    /* In a tangle, a face may cross itself. That leaves no trace in the outline of the whole. */
+    face->is_bent_and_whole = !b->has_whole_outlines && may_be_whole(b, face);
     return face->is_bent_and_whole ? QN_OK : qn_outline_triangles(ctx, b, face, arena);
 }
 
