@@ -259,6 +259,25 @@ static void a_cavity_may_break_out_within_the_bounds_of_its_shell(void **state)
     assert_measures(cook(*state, ELL "boolean(box(size: 10), ell, op: \"intersect\")"), 56 - 0.875, 96 + 6 - 1.5);
 }
 
+static uint64_t peak_of(qn_context *ctx, const char *text, double volume)
+{
+    qn_memory_use before, after;
+    qn_context_reset_peak(ctx);
+    qn_context_memory(ctx, &before);
+    assert_near(volume_of(cook(ctx, text)), volume, 1e-3);
+    qn_context_memory(ctx, &after);
+    return after.peak - before.live;
+}
+
+static void a_row_of_shells_beside_a_tangle_costs_the_same_along_any_axis(void **state)
+{
+#define ROW(step)                                                            \
+    LOOP "posts = box(center: 9) | copy(count: 2000, translate: " step ")\n" \
+         "boolean(box(size: 9000), merge(loop, posts), op: \"intersect\")"
+    uint64_t along_z = peak_of(*state, ROW("{0, 0, 2}"), 2013);
+    assert_true(peak_of(*state, ROW("{2, 0, 0}"), 2013) < 2 * along_z);
+}
+
 #define CRUMPLED "a = sphere(rows: 20, columns: 30) | noise(amplitude: 1, frequency: 3, direction: {1, 1, 0})"
 
 static void an_untangled_shell_keeps_its_values(void **state)
@@ -380,6 +399,7 @@ int main(void)
         TEST(a_shell_that_goes_twice_round_its_middle_counts_once),
         TEST(bent_faces_are_untangled_as_their_triangles_are),
         TEST(a_cavity_may_break_out_within_the_bounds_of_its_shell),
+        TEST(a_row_of_shells_beside_a_tangle_costs_the_same_along_any_axis),
         TEST(an_untangled_shell_keeps_its_values),
         TEST(a_small_cutter_takes_the_same_from_a_fine_mesh_with_or_without_values),
         TEST(a_solid_split_at_its_seams_keeps_its_values),

@@ -65,6 +65,9 @@ static qn_status spread(qn_context *ctx, const qn_arrangement *a, sheets *s, int
     return QN_OK;
 }
 
+/* A ray along an axis would pass through every shell of a row, which takes time by the square of their number. */
+static const qn_vec3 slant = {0.6931F, 0.5410F, 0.4765F};
+
 static qn_dvec3 halfway(qn_dvec3 a, qn_dvec3 b)
 {
     return (qn_dvec3){floor((a.x + b.x) / 2), floor((a.y + b.y) / 2), floor((a.z + b.z) / 2)};
@@ -81,11 +84,13 @@ static int32_t step_through(const qn_arrangement *a, int32_t triangle, qn_dvec3 
     return a->weights[triangle] ? a->weights[triangle] * qn_shaken_passage(&t, from, to) : 0;
 }
 
-/* From far along +X to a place within the triangle, from there to the middle of its first side, and back along that. */
+/* From far along `slant` to a place within the triangle, from there to the middle of its first side, and back along
+ * that. */
 static int32_t first_depth(const qn_arrangement *a, int32_t triangle, const int32_t *ahead, int32_t count)
 {
     const qn_shaken_triangle t = qn_shaken_triangle_of(&a->shaken, triangle);
-    const qn_dvec3 within = place_within(&t), far = {QN_BEYOND_SHAKEN, within.y, within.z};
+    const qn_dvec3 within = place_within(&t);
+    const qn_dvec3 far = qn_dvec3_add_scaled(within, qn_dvec3_of(slant), 2 * QN_BEYOND_SHAKEN); /* whole numbers */
     int32_t depth = qn_shaken_height(&t, far).high < 0 ? -a->weights[triangle] : 0;
     for (int32_t i = 0; i < count; i++)
         depth += ahead[i] == triangle ? 0 : step_through(a, ahead[i], far, within);
@@ -97,16 +102,17 @@ static int32_t first_depth(const qn_arrangement *a, int32_t triangle, const int3
 
 static qn_status sound_sheets(qn_context *ctx, const qn_arrangement *a, const sheets *s, int32_t *depths)
 {
-    qn_vec3 *places;
+    qn_ray *rays;
     int32_t *offsets;
-    QN_SCRATCH(ctx, places, s->count);
+    QN_SCRATCH(ctx, rays, s->count);
     QN_SCRATCH(ctx, offsets, s->count);
     for (int32_t i = 0; i < s->count; i++) {
         const qn_shaken_triangle t = qn_shaken_triangle_of(&a->shaken, s->firsts[i]);
-        places[i] = qn_vec3_of(qn_dvec3_scale(place_within(&t), a->shaken.unit));
+        const qn_vec3 p = qn_vec3_of(qn_dvec3_scale(place_within(&t), a->shaken.unit));
+        rays[i] = (qn_ray){.origin = {p.x, p.y, p.z}, .direction = {slant.x, slant.y, slant.z}};
     }
     QN_OWNED qn_lists *ahead = NULL;
-    QN_TRY(qn_triangles_ahead(ctx, a->tree, places, s->count, &ahead));
+    QN_TRY(qn_bvh_ray_candidates_many(ctx, a->tree, rays, s->count, &ahead));
     for (int32_t i = 0; i < s->count; i++) {
         const int32_t *list = ahead->offsets + i;
         offsets[i] = first_depth(a, s->firsts[i], (const int32_t *)ahead->items + list[0], list[1] - list[0]);
