@@ -278,6 +278,13 @@ static void a_row_of_shells_beside_a_tangle_costs_the_same_along_any_axis(void *
     assert_true(peak_of(*state, ROW("{2, 0, 0}"), 2013) < 2 * along_z);
 }
 
+static void a_row_of_touching_shells_costs_the_same_along_any_axis(void **state)
+{
+#define COURSE(step) "boolean(box() | copy(count: 2000, translate: " step "), box(size: 0.5)" SUBTRACT
+    uint64_t along_z = peak_of(*state, COURSE("{0, 0, 1}"), 2000 - 0.125);
+    assert_true(peak_of(*state, COURSE("{1, 0, 0}"), 2000 - 0.125) < 2 * along_z);
+}
+
 #define CRUMPLED "a = sphere(rows: 20, columns: 30) | noise(amplitude: 1, frequency: 3, direction: {1, 1, 0})"
 
 static void an_untangled_shell_keeps_its_values(void **state)
@@ -400,6 +407,7 @@ int main(void)
         TEST(bent_faces_are_untangled_as_their_triangles_are),
         TEST(a_cavity_may_break_out_within_the_bounds_of_its_shell),
         TEST(a_row_of_shells_beside_a_tangle_costs_the_same_along_any_axis),
+        TEST(a_row_of_touching_shells_costs_the_same_along_any_axis),
         TEST(an_untangled_shell_keeps_its_values),
         TEST(a_small_cutter_takes_the_same_from_a_fine_mesh_with_or_without_values),
         TEST(a_solid_split_at_its_seams_keeps_its_values),

@@ -8,6 +8,7 @@
 
 typedef struct shell {
     qn_vec3 sample; /* one of its points */
+    float reach;    /* how far along +X from there the bounds of another shell go on, if they hold it */
     double volume;
     double rounding;   /* how much of that may be due to it */
     int32_t host;      /* itself, unless it is a cavity */
@@ -113,6 +114,14 @@ static qn_status measure_shells(qn_context *ctx, survey *s)
     return QN_OK;
 }
 
+/* How far a sample is from the +X side of another shell's bounds. If it is 0, that shell does not wind round it. */
+static float way_out(const survey *s, int32_t inner, int32_t outer)
+{
+    const qn_vec3 p = s->shells[inner].sample;
+    const qn_box *bounds = &s->boxes[outer];
+    return qn_box_holds(bounds, &(qn_box){{p.x, p.y, p.z}, {p.x, p.y, p.z}}) ? bounds->max[0] - p.x : 0;
+}
+
 static qn_status find_near_shells(qn_context *ctx, const survey *s, bool *any)
 {
     QN_OWNED qn_bvh *tree = NULL;
@@ -120,6 +129,11 @@ static qn_status find_near_shells(qn_context *ctx, const survey *s, bool *any)
     QN_TRY(qn_bvh_create_boxes(ctx, s->boxes, s->count, &tree));
     QN_TRY(qn_bvh_pairs_threaded(ctx, tree, NULL, &pairs));
     *any = pairs->item_count > 0;
+    for (const qn_pair *pair = pairs->items, *end = pair + pairs->item_count; pair < end; pair++) {
+        shell *one = &s->shells[pair->first], *other = &s->shells[pair->second];
+        one->reach = QN_MAX(one->reach, way_out(s, pair->first, pair->second));
+        other->reach = QN_MAX(other->reach, way_out(s, pair->second, pair->first));
+    }
     return QN_OK;
 }
 
@@ -187,7 +201,7 @@ static qn_status find_shells_round(qn_context *ctx, survey *s, int32_t inner, co
 {
     for (int32_t i = ahead.begin; i < ahead.end; i++) {
         int32_t other = s->of_prim[s->solid.prims[triangles[i]]];
-        if (other >= 0 && other != inner)
+        if (other >= 0 && other != inner && way_out(s, inner, other) > 0)
             s->shells[other].winding += qn_winding_share(&s->solid, triangles[i], s->shells[inner].sample, 1);
     }
     for (int32_t i = ahead.begin; i < ahead.end; i++) {
@@ -200,15 +214,16 @@ static qn_status find_shells_round(qn_context *ctx, survey *s, int32_t inner, co
     return qn_check_budget(ctx);
 }
 
+/* Rays of no end would take time by the square of the number of shells in a row. */
 static qn_status find_nested(qn_context *ctx, survey *s)
 {
     QN_SCRATCH_SCOPE(ctx);
-    qn_vec3 *samples;
-    QN_SCRATCH(ctx, samples, s->count);
+    qn_ray *rays;
+    QN_SCRATCH(ctx, rays, s->count);
     for (int32_t i = 0; i < s->count; i++)
-        samples[i] = s->shells[i].sample;
+        rays[i] = qn_ray_ahead(s->shells[i].sample, s->shells[i].reach);
     QN_OWNED qn_lists *ahead = NULL;
-    QN_TRY(qn_triangles_ahead(ctx, &s->solid.tree, samples, s->count, &ahead));
+    QN_TRY(qn_bvh_ray_candidates_many(ctx, &s->solid.tree, rays, s->count, &ahead));
     for (int32_t i = 0; i < s->count; i++)
         QN_TRY(find_shells_round(ctx, s, i, ahead->items, (qn_range){ahead->offsets[i], ahead->offsets[i + 1]}));
     return QN_OK;

@@ -3,6 +3,8 @@
 #include "ops/boolean/nudge.h"
 #include "quoin/query.h"
 
+#include <float.h>
+
 qn_status qn_open_operand(qn_context *ctx, const qn_snapshot *geo, qn_operand *operand)
 {
     const qn_bvh *tree;
@@ -23,6 +25,12 @@ qn_vec3 qn_clamp_to_corners(qn_vec3 p, const qn_vec3 at[3])
     return (qn_vec3){clamp(p.x, &box, 0), clamp(p.y, &box, 1), clamp(p.z, &box, 2)};
 }
 
+qn_ray qn_ray_ahead(qn_vec3 place, float length)
+{
+    length = 1.01F * length + FLT_MIN; /* a ray of length 0 has no end */
+    return (qn_ray){{place.x, place.y, place.z}, {1}, isfinite(length) ? length : 0};
+}
+
 qn_status qn_triangles_ahead(qn_context *ctx, const qn_bvh *tree, const qn_vec3 *places, int32_t count,
                              qn_lists **triangles)
 {
@@ -30,7 +38,7 @@ qn_status qn_triangles_ahead(qn_context *ctx, const qn_bvh *tree, const qn_vec3 
     qn_ray *rays;
     QN_SCRATCH(ctx, rays, count);
     for (int32_t i = 0; i < count; i++)
-        rays[i] = (qn_ray){.origin = {places[i].x, places[i].y, places[i].z}, .direction = {1}};
+        rays[i] = qn_ray_ahead(places[i], INFINITY);
     return qn_bvh_ray_candidates_many(ctx, tree, rays, count, triangles);
 }
 
@@ -61,8 +69,7 @@ qn_status qn_sound_shells(qn_context *ctx, const qn_operand *operand, const int3
     QN_SCRATCH(ctx, rays, count);
     for (int32_t i = 0; i < count; i++) {
         qn_vec3 p = soundings[i].place;
-        float length = 1.01F * fabsf(boxes[soundings[i].shell].max[0] - p.x);
-        rays[i] = (qn_ray){{p.x, p.y, p.z}, {1}, isfinite(length) ? length : 0};
+        rays[i] = qn_ray_ahead(p, fabsf(boxes[soundings[i].shell].max[0] - p.x));
     }
     QN_OWNED qn_lists *ahead = NULL;
     QN_TRY(qn_bvh_ray_candidates_many(ctx, &operand->tree, rays, count, &ahead));

@@ -70,6 +70,9 @@ static inline double qn_largest_coordinate(const qn_box *box)
     return reach;
 }
 
+/* Along +X, for a little more than `length`, which may be 0 or infinite. */
+qn_ray qn_ray_ahead(qn_vec3 place, float length);
+
 /* For each place, the triangles that a ray from there along +X may cross. */
 qn_status qn_triangles_ahead(qn_context *ctx, const qn_bvh *tree, const qn_vec3 *places, int32_t count,
                              qn_lists **triangles);
