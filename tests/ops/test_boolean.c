@@ -1,6 +1,8 @@
 #include "support/cooking.h"
 #include "support/wrangle.h"
 
+#include <stdio.h>
+
 #define SUBTRACT ", op: \"subtract\")"
 #define CORNER "box(center: 0.5)"
 
@@ -93,6 +95,21 @@ static void a_bent_face_keeps_its_shape_when_its_edge_gains_a_point(void **state
     assert_true(is_closed(geo));
     assert_near(volume_of(geo), alone + 0.8, 1e-6);
     assert_near(volume_of(cook(*state, RAISED "boolean(post, a) | triangulate()")), alone + 0.8, 1e-6);
+}
+
+static void a_cutter_with_bent_polygons_leaves_a_hollow_of_its_own_shape(void **state)
+{
+    for (int32_t columns = 4; columns < 12; columns++) {
+        char text[512];
+        char *end = text + sprintf(text, "a = tube(columns: %d) | noise(amplitude: 0.2, frequency: 2, vector: true)\n",
+                                   columns);
+        stpcpy(end, "a | triangulate()");
+        double hollow = volume_of(cook(*state, text));
+        stpcpy(end, "boolean(box(size: 3), a" SUBTRACT "| triangulate()");
+        assert_near(volume_of(cook(*state, text)), 27 - hollow, 1e-5);
+        stpcpy(end, "boolean(box(size: 3), a, op: \"shatter\") | triangulate()");
+        assert_near(volume_of(cook(*state, text)), 27, 1e-5);
+    }
 }
 
 static void values_are_interpolated_and_stay_on_their_side(void **state)
@@ -392,6 +409,7 @@ int main(void)
         TEST(a_bent_solid_united_with_itself_is_itself),
         TEST(bent_faces_keep_the_shape_that_they_are_drawn_with),
         TEST(a_bent_face_keeps_its_shape_when_its_edge_gains_a_point),
+        TEST(a_cutter_with_bent_polygons_leaves_a_hollow_of_its_own_shape),
         TEST(values_are_interpolated_and_stay_on_their_side),
         TEST(a_cut_edge_stays_in_its_group),
         TEST(cavities_go_with_their_shell_when_others_overlap_it),

@@ -1,11 +1,13 @@
 /* Boolean: what is inside either of two solids, both, or only the first. */
 #include "ops/boolean/boolean.h"
 
+#include "geo/measure.h"
 #include "geo/members.h"
 #include "geo/merge.h"
 #include "ops/boolean/crossing.h"
 #include "ops/boolean/input.h"
 #include "ops/op.h"
+#include "ops/topology/triangulate.h"
 #include "quoin/query.h"
 
 enum { SHATTER = QN_SUBTRACT + 1 };
@@ -92,6 +94,21 @@ static qn_status untangle_cutter(qn_context *ctx, qn_snapshot **cutter, bool *ma
     return guess == QN_TANGLED ? qn_untangle_solid(ctx, cutter) : QN_OK;
 }
 
+/* Turned over, a bent face of over four corners would be drawn with other triangles, which are another shape. */
+static qn_status triangulate_bent_polygons(qn_context *ctx, qn_snapshot **cutter)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    qn_operand solid;
+    QN_TRY(qn_open_operand(ctx, *cutter, &solid));
+    const qn_topology *t = solid.topology;
+    uint8_t *is_bent;
+    QN_SCRATCH(ctx, is_bent, t->prim_count);
+    for (int32_t prim = 0; prim < t->prim_count; prim++)
+        is_bent[prim] = t->offsets[prim + 1] - t->offsets[prim] > 4 &&
+                        !qn_face_is_flat(&solid, prim, qn_area_vector(t, solid.positions, prim));
+    return memchr(is_bent, 1, (size_t)t->prim_count) ? qn_triangulate_faces(ctx, is_bent, cutter) : QN_OK;
+}
+
 static qn_status cook_boolean(qn_cook *cook)
 {
     qn_context *ctx = cook->ctx;
@@ -106,6 +123,8 @@ static qn_status cook_boolean(qn_cook *cook)
     bool may_be_tangled[2] = {!a.layers->are_stars, !b.layers->are_stars};
     if (op != QN_UNION && may_be_tangled[1])
         QN_TRY(untangle_cutter(ctx, &cutter, &may_be_tangled[1]));
+    if (op == QN_SUBTRACT || op == SHATTER)
+        QN_TRY(triangulate_bent_polygons(ctx, &cutter));
 
     QN_TRY(qn_alloc_parts(ctx, 2 * piece_count + 2, &parts));
     for (int32_t i = 0; i < piece_count; i++, count += op == SHATTER ? 2 : 1)

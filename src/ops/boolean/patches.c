@@ -132,7 +132,7 @@ static qn_status add_patch(qn_context *ctx, const qn_boolean *b, qn_touched_face
     return qn_cancel_edges(ctx, patch);
 }
 
-static bool is_flat(const qn_operand *solid, int32_t prim, qn_dvec3 normal)
+bool qn_face_is_flat(const qn_operand *solid, int32_t prim, qn_dvec3 normal)
 {
     qn_range vertices = qn_prim_vertices(solid->topology, prim);
     const int32_t *points = solid->topology->vertex_points;
@@ -190,7 +190,7 @@ static qn_status outline_face(qn_context *ctx, const void *job, qn_touched_face 
     const qn_operand *solid = &b->solids[face->side];
     const plan whole = {-1, face->segments, qn_area_vector(solid->topology, solid->positions, face->prim)};
     QN_TRY(add_patch(ctx, b, face, &whole, arena));
-    if (!face->patches || face->patches->count == 0 || is_flat(solid, face->prim, whole.normal))
+    if (!face->patches || face->patches->count == 0 || qn_face_is_flat(solid, face->prim, whole.normal))
         return QN_OK;
     /* In a tangle, a face may cross itself. That leaves no trace in the outline of the whole. */
     face->is_bent_and_whole = !b->has_whole_outlines && may_be_whole(b, face);

@@ -1,4 +1,6 @@
 /* Triangulate: replaces faces by triangles between their own corners. */
+#include "ops/topology/triangulate.h"
+
 #include "base/simd.h"
 #include "geo/faces.h"
 #include "geo/transfer.h"
@@ -190,6 +192,17 @@ static qn_status cut_selected(qn_cook *cook, const uint8_t *selected, qn_cut_mod
     return selected || firsts ? cut_some(cook, cutting, job) : cut_everything(cook, cutting, job);
 }
 
+qn_status qn_triangulate_faces(qn_context *ctx, const uint8_t *selected, qn_snapshot **geo)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    qn_cook cook = {.ctx = ctx, .inputs = (const qn_snapshot *[]){*geo}, .input_count = 1};
+    qn_status status = cut_selected(&cook, selected, QN_CUT_AUTO);
+    QN_OWNED qn_snapshot *cut = cook.output;
+    QN_TRY(status);
+    QN_REPLACE(*geo, QN_TAKE(cut));
+    return QN_OK;
+}
+
 /* Puts triangles in the place of the tangled faces, and carries the mask over to the result. */
 static qn_status untangle(qn_context *ctx, const qn_snapshot *geo, const uint8_t *tangled, const uint8_t **selected,
                           qn_snapshot **untangled)
@@ -225,12 +238,8 @@ static qn_status cut_with_crossings(qn_cook *cook, const uint8_t *selected)
     if (!memchr(tangled, 1, (size_t)prims))
         return cut_selected(cook, selected, QN_CUT_AUTO);
 
-    QN_OWNED qn_snapshot *untangled = NULL;
-    QN_TRY(untangle(cook->ctx, cook->inputs[0], tangled, &selected, &untangled));
-    qn_cook rest = {.ctx = cook->ctx, .inputs = (const qn_snapshot *[]){untangled}, .input_count = 1};
-    qn_status status = cut_selected(&rest, selected, QN_CUT_AUTO);
-    cook->output = rest.output;
-    return status;
+    QN_TRY(untangle(cook->ctx, cook->inputs[0], tangled, &selected, &cook->output));
+    return qn_triangulate_faces(cook->ctx, selected, &cook->output);
 }
 
 static qn_status triangulate_cook(qn_cook *cook)
