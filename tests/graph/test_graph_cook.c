@@ -155,17 +155,6 @@ static void a_shared_node_cooks_once_and_no_use_changes_it(void **state)
     assert_int_equal(runs, 1);
 }
 
-static uint64_t peak_of(qn_context *ctx, const char *text)
-{
-    qn_snapshot *geo = NULL;
-    qn_memory_use use;
-    qn_context_reset_peak(ctx);
-    assert_ok(ctx, try_cook(ctx, text, &geo));
-    qn_context_memory(ctx, &use);
-    qn_snapshot_release(geo);
-    return use.peak;
-}
-
 static void a_chain_works_in_place(void **state)
 {
     const uint64_t positions = 301 * 301 * sizeof(float[3]);

@@ -276,14 +276,12 @@ static void a_cavity_may_break_out_within_the_bounds_of_its_shell(void **state)
     assert_measures(cook(*state, ELL "boolean(box(size: 10), ell, op: \"intersect\")"), 56 - 0.875, 96 + 6 - 1.5);
 }
 
-static uint64_t peak_of(qn_context *ctx, const char *text, double volume)
+/* Both must have the volume. */
+static void assert_peaks_are_alike(qn_context *ctx, const char *along_z, const char *along_x, double volume)
 {
-    qn_memory_use before, after;
-    qn_context_reset_peak(ctx);
-    qn_context_memory(ctx, &before);
-    assert_near(volume_of(cook(ctx, text)), volume, 1e-3);
-    qn_context_memory(ctx, &after);
-    return after.peak - before.live;
+    assert_true(peak_of(ctx, along_x) < 2 * peak_of(ctx, along_z));
+    assert_near(volume_of(cook(ctx, along_z)), volume, 1e-3);
+    assert_near(volume_of(cook(ctx, along_x)), volume, 1e-3);
 }
 
 static void a_row_of_shells_beside_a_tangle_costs_the_same_along_any_axis(void **state)
@@ -291,15 +289,13 @@ static void a_row_of_shells_beside_a_tangle_costs_the_same_along_any_axis(void *
 #define ROW(step)                                                            \
     LOOP "posts = box(center: 9) | copy(count: 2000, translate: " step ")\n" \
          "boolean(box(size: 9000), merge(loop, posts), op: \"intersect\")"
-    uint64_t along_z = peak_of(*state, ROW("{0, 0, 2}"), 2013);
-    assert_true(peak_of(*state, ROW("{2, 0, 0}"), 2013) < 2 * along_z);
+    assert_peaks_are_alike(*state, ROW("{0, 0, 2}"), ROW("{2, 0, 0}"), 2013);
 }
 
 static void a_row_of_touching_shells_costs_the_same_along_any_axis(void **state)
 {
 #define COURSE(step) "boolean(box() | copy(count: 2000, translate: " step "), box(size: 0.5)" SUBTRACT
-    uint64_t along_z = peak_of(*state, COURSE("{0, 0, 1}"), 2000 - 0.125);
-    assert_true(peak_of(*state, COURSE("{1, 0, 0}"), 2000 - 0.125) < 2 * along_z);
+    assert_peaks_are_alike(*state, COURSE("{0, 0, 1}"), COURSE("{1, 0, 0}"), 2000 - 0.125);
 }
 
 #define CRUMPLED "a = sphere(rows: 20, columns: 30) | noise(amplitude: 1, frequency: 3, direction: {1, 1, 0})"

@@ -20,6 +20,18 @@ qn_snapshot *cook(qn_context *ctx, const char *graph_text)
     return geo;
 }
 
+uint64_t peak_of(qn_context *ctx, const char *graph_text)
+{
+    qn_snapshot *geo = NULL;
+    qn_memory_use before, after;
+    qn_context_reset_peak(ctx);
+    qn_context_memory(ctx, &before);
+    assert_ok(ctx, try_cook(ctx, graph_text, &geo));
+    qn_context_memory(ctx, &after);
+    qn_snapshot_release(geo);
+    return after.peak - before.live;
+}
+
 double peak_over_sizes(const char *graph_text, qn_status (*run)(qn_context *ctx, qn_snapshot **geo))
 {
     counter count = {0};
