@@ -98,14 +98,12 @@ static qn_status untangle_cutter(qn_context *ctx, qn_snapshot **cutter, bool *ma
 static qn_status triangulate_bent_polygons(qn_context *ctx, qn_snapshot **cutter)
 {
     QN_SCRATCH_SCOPE(ctx);
-    qn_operand solid;
-    QN_TRY(qn_open_operand(ctx, *cutter, &solid));
-    const qn_topology *t = solid.topology;
+    const qn_topology *t = (*cutter)->topology;
     uint8_t *is_bent;
     QN_SCRATCH(ctx, is_bent, t->prim_count);
     for (int32_t prim = 0; prim < t->prim_count; prim++)
         is_bent[prim] = t->offsets[prim + 1] - t->offsets[prim] > 4 &&
-                        !qn_face_is_flat(&solid, prim, qn_area_vector(t, solid.positions, prim));
+                        !qn_face_is_flat(*cutter, prim, qn_area_vector(t, qn_positions(*cutter), prim));
     return memchr(is_bent, 1, (size_t)t->prim_count) ? qn_triangulate_faces(ctx, is_bent, cutter) : QN_OK;
 }
 

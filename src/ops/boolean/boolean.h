@@ -118,7 +118,7 @@ typedef qn_status qn_face_task(qn_context *ctx, const void *job, qn_touched_face
 qn_status qn_for_touched_faces(qn_context *ctx, qn_boolean *b, qn_face_task *task, const void *job);
 
 /* To within rounding. `normal` is its area vector. */
-bool qn_face_is_flat(const qn_operand *solid, int32_t prim, qn_dvec3 normal);
+bool qn_face_is_flat(const qn_snapshot *geo, int32_t prim, qn_dvec3 normal);
 
 /* Gives a face a patch for each triangle. One that is bent needs this, because any other cut of it is another shape. */
 qn_status qn_outline_triangles(qn_context *ctx, const qn_boolean *b, qn_touched_face *face, qn_arena *arena);

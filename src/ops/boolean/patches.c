@@ -132,14 +132,15 @@ static qn_status add_patch(qn_context *ctx, const qn_boolean *b, qn_touched_face
     return qn_cancel_edges(ctx, patch);
 }
 
-bool qn_face_is_flat(const qn_operand *solid, int32_t prim, qn_dvec3 normal)
+bool qn_face_is_flat(const qn_snapshot *geo, int32_t prim, qn_dvec3 normal)
 {
-    qn_range vertices = qn_prim_vertices(solid->topology, prim);
-    const int32_t *points = solid->topology->vertex_points;
-    qn_dvec3 first = qn_dvec3_of(solid->positions[points[vertices.begin]]);
+    const qn_vec3 *positions = qn_positions(geo);
+    qn_range vertices = qn_prim_vertices(geo->topology, prim);
+    const int32_t *points = geo->topology->vertex_points;
+    qn_dvec3 first = qn_dvec3_of(positions[points[vertices.begin]]);
     double height = 0, size = 0;
     for (int32_t v = vertices.begin + 1; v < vertices.end && vertices.end - vertices.begin > 3; v++) {
-        qn_dvec3 spoke = qn_dvec3_sub(qn_dvec3_of(solid->positions[points[v]]), first);
+        qn_dvec3 spoke = qn_dvec3_sub(qn_dvec3_of(positions[points[v]]), first);
         height = QN_MAX(height, fabs(qn_dvec3_dot(spoke, normal)));
         size = QN_MAX(size, qn_dvec3_dot(spoke, spoke));
     }
@@ -190,7 +191,7 @@ static qn_status outline_face(qn_context *ctx, const void *job, qn_touched_face 
     const qn_operand *solid = &b->solids[face->side];
     const plan whole = {-1, face->segments, qn_area_vector(solid->topology, solid->positions, face->prim)};
     QN_TRY(add_patch(ctx, b, face, &whole, arena));
-    if (!face->patches || face->patches->count == 0 || qn_face_is_flat(solid, face->prim, whole.normal))
+    if (!face->patches || face->patches->count == 0 || qn_face_is_flat(solid->geo, face->prim, whole.normal))
         return QN_OK;
     /* In a tangle, a face may cross itself. That leaves no trace in the outline of the whole. */
     face->is_bent_and_whole = !b->has_whole_outlines && may_be_whole(b, face);
