@@ -298,6 +298,31 @@ static void a_row_of_touching_shells_costs_the_same_along_any_axis(void **state)
     assert_peaks_are_alike(*state, COURSE("{0, 0, 1}"), COURSE("{1, 0, 0}"), 2000 - 0.125);
 }
 
+static void a_row_of_cutters_costs_the_same_along_any_axis(void **state)
+{
+#define NOTCHED(step)                                        \
+    "row = box() | copy(count: 1000, translate: " step ")\n" \
+    "boolean(row, row | transform(translate: {0.5, 0, 0.5})" SUBTRACT
+    assert_peaks_are_alike(*state, NOTCHED("{0, 0, 2}"), NOTCHED("{2, 0, 0}"), 750);
+}
+
+/* A sheet of them is seen through along its normal, so rays run along each axis in turn, through edges and corners. */
+static void solids_in_a_sheet_are_cut_as_one_is(void **state)
+{
+#define OCTAHEDRA "a = sphere(rows: 2, columns: 4) | transform(scale: {%d, %d, %d})\nb = sphere(rows: 2, columns: 4)\n"
+#define SHEET "| copy(count: 6, translate: %s) | copy(count: 6, translate: %s)"
+    static const char *const steps[] = {"{8, 0, 0}", "{0, 8, 0}", "{0, 0, 8}"};
+    for (int32_t i = 0; i < 24; i++) {
+        const char *across = steps[i / 8], *down = steps[(i / 8 + 1) % 3];
+        char text[512], *end = text + sprintf(text, OCTAHEDRA, 1 + i % 2, 1 + i / 2 % 2, 1 + i / 4 % 2);
+        stpcpy(end, "boolean(a, b" SUBTRACT);
+        const qn_snapshot *one = cook(*state, text);
+        (void)sprintf(end, "boolean(a" SHEET ", b" SHEET SUBTRACT, across, down, across, down);
+        assert_shape(cook(*state, text), 36 * qn_snapshot_count(one, QN_POINT), 36 * qn_snapshot_count(one, QN_PRIM),
+                     36 * volume_of(one));
+    }
+}
+
 #define CRUMPLED "a = sphere(rows: 20, columns: 30) | noise(amplitude: 1, frequency: 3, direction: {1, 1, 0})"
 
 static void an_untangled_shell_keeps_its_values(void **state)
@@ -422,6 +447,8 @@ int main(void)
         TEST(a_cavity_may_break_out_within_the_bounds_of_its_shell),
         TEST(a_row_of_shells_beside_a_tangle_costs_the_same_along_any_axis),
         TEST(a_row_of_touching_shells_costs_the_same_along_any_axis),
+        TEST(a_row_of_cutters_costs_the_same_along_any_axis),
+        TEST(solids_in_a_sheet_are_cut_as_one_is),
         TEST(an_untangled_shell_keeps_its_values),
         TEST(a_small_cutter_takes_the_same_from_a_fine_mesh_with_or_without_values),
         TEST(a_solid_split_at_its_seams_keeps_its_values),

@@ -202,7 +202,7 @@ static qn_status find_shells_round(qn_context *ctx, survey *s, int32_t inner, co
     for (int32_t i = ahead.begin; i < ahead.end; i++) {
         int32_t other = s->of_prim[s->solid.prims[triangles[i]]];
         if (other >= 0 && other != inner && way_out(s, inner, other) > 0)
-            s->shells[other].winding += qn_winding_share(&s->solid, triangles[i], s->shells[inner].sample, 1);
+            s->shells[other].winding += qn_winding_share(&s->solid, triangles[i], s->shells[inner].sample, 0, 1);
     }
     for (int32_t i = ahead.begin; i < ahead.end; i++) {
         int32_t other = s->of_prim[s->solid.prims[triangles[i]]];

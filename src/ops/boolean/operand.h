@@ -73,12 +73,9 @@ static inline double qn_largest_coordinate(const qn_box *box)
 /* Along +X, for a little more than `length`, which may be 0 or infinite. */
 qn_ray qn_ray_ahead(qn_vec3 place, float length);
 
-/* For each place, the triangles that a ray from there along +X may cross. */
-qn_status qn_triangles_ahead(qn_context *ctx, const qn_bvh *tree, const qn_vec3 *places, int32_t count,
-                             qn_lists **triangles);
-
-/* What one of those adds to the winding number at the place, once that is nudged forwards (1) or backwards (-1). */
-int32_t qn_winding_share(const qn_operand *operand, int32_t triangle, qn_vec3 place, int32_t nudge);
+/* What a triangle adds to the winding number at a place, by a ray along `axis`. The place is first nudged forwards (1)
+ * or backwards (-1). The sum over a closed surface is the same on every axis. */
+int32_t qn_winding_share(const qn_operand *operand, int32_t triangle, qn_vec3 place, int32_t axis, int32_t nudge);
 
 typedef struct qn_sounding {
     qn_vec3 place;

@@ -1,12 +1,13 @@
 /* How often one solid winds round each point of the other. Faces that nothing touches share their answer, so a ray is
  * cast for each connected set of them, and none from outside the other's bounds. */
+#include "base/random.h"
 #include "base/simd.h"
 #include "geo/connected.h"
 #include "geo/members.h"
 #include "ops/boolean/boolean.h"
 #include "spatial/overlap.h"
 
-enum { BLOCK = 1024 };
+enum { BLOCK = 1024, SAMPLES = 64 };
 
 typedef struct winding_job {
     const qn_boolean *b;
@@ -15,6 +16,7 @@ typedef struct winding_job {
     uint8_t *doubtful;       /* per primitive */
     uint8_t *near_blocks[2]; /* of points and of primitives, whether any may be in those bounds */
     qn_vec3 *places;
+    int32_t axis; /* of the rays from them */
     const qn_lists *ahead;
     int32_t *answers;
 } winding_job;
@@ -108,8 +110,8 @@ static void count_crossings(void *user, qn_chunk chunk)
     for (int32_t i = chunk.begin; i < chunk.end; i++) {
         job->answers[i] = 0;
         for (int32_t k = job->ahead->offsets[i]; k < job->ahead->offsets[i + 1]; k++)
-            job->answers[i] +=
-                qn_winding_share(&job->b->solids[1 - job->side], triangles[k], job->places[i], job->side ? 1 : -1);
+            job->answers[i] += qn_winding_share(&job->b->solids[1 - job->side], triangles[k], job->places[i], job->axis,
+                                                job->side ? 1 : -1);
     }
 }
 
@@ -132,6 +134,42 @@ static qn_status aim_rays(qn_context *ctx, winding_job *job, const qn_column *wi
     return QN_OK;
 }
 
+/* Along which rays cross the fewest triangles, judged by a sample of them. Along a row of shells, each would cross the
+ * whole row. */
+static int32_t clearest_axis(const qn_operand *solid)
+{
+    double shadows[3] = {0};
+    for (uint64_t i = 1; i <= SAMPLES; i++) {
+        const qn_triangle t =
+            qn_triangle_of(solid, (int32_t)(qn_mix64(i) % (uint64_t)solid->tree.hierarchy->item_count));
+        const qn_dvec3 area = qn_triangle_normal(&t);
+        shadows[0] += fabs(area.x);
+        shadows[1] += fabs(area.y);
+        shadows[2] += fabs(area.z);
+    }
+    int32_t best = 0;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        /* The longer the bounds, the smaller the cross-section that the shadows share. */
+        shadows[axis] *= (double)solid->tree.bounds.max[axis] - solid->tree.bounds.min[axis];
+        best = shadows[axis] < shadows[best] ? axis : best;
+    }
+    return best;
+}
+
+static qn_status cast_rays(qn_context *ctx, winding_job *job, int32_t count, qn_lists **ahead)
+{
+    QN_SCRATCH_SCOPE(ctx);
+    const qn_operand *other = &job->b->solids[1 - job->side];
+    qn_ray *rays;
+    QN_SCRATCH(ctx, rays, count);
+    job->axis = count > SAMPLES ? clearest_axis(other) : 0;
+    for (int32_t i = 0; i < count; i++) {
+        rays[i] = (qn_ray){.origin = {job->places[i].x, job->places[i].y, job->places[i].z}};
+        rays[i].direction[job->axis] = 1;
+    }
+    return qn_bvh_ray_candidates_many(ctx, &other->tree, rays, count, ahead);
+}
+
 qn_status qn_find_windings(qn_context *ctx, qn_boolean *b, int32_t side)
 {
     const qn_topology *t = b->solids[side].topology;
@@ -152,7 +190,7 @@ qn_status qn_find_windings(qn_context *ctx, qn_boolean *b, int32_t side)
     int32_t count = 0, *windings = b->windings[side];
     QN_OWNED qn_lists *ahead = NULL;
     QN_TRY(aim_rays(ctx, &job, b->near_points[side], &count));
-    QN_TRY(qn_triangles_ahead(ctx, &b->solids[1 - side].tree, job.places, count, &ahead));
+    QN_TRY(cast_rays(ctx, &job, count, &ahead));
     job.ahead = ahead;
     QN_SCRATCH(ctx, job.answers, count);
     QN_TRY(qn_parallel_for(ctx, count, 256, count_crossings, &job));
